@@ -1,0 +1,19 @@
+#!/usr/bin/env bash
+# Lint, type check, unit, integration and browser tests, installing what they need first.
+set -eo pipefail
+source "$(dirname "$0")/tools.sh"
+cd "$root"
+
+need_node
+need_packages
+need_sandbox
+need_programs chromium chromium
+command -v initdb >/dev/null || need_programs '/usr/lib/postgresql/*/bin/initdb' postgresql
+
+export PATH="$root/node_modules/.bin:$PATH"
+biome ci --error-on-warnings
+tsc
+need_cli_build
+need_web_build
+vitest run
+playwright test
