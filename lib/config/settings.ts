@@ -1,0 +1,116 @@
+/** A repository's `.github/docket.yml`. */
+import { closest, distance } from "fastest-levenshtein";
+import { isNode, LineCounter, parseDocument } from "yaml";
+import { z } from "zod";
+
+export const settingsPath = ".github/docket.yml";
+const maxBytes = 64 * 1024;
+
+const text = z.string({ error: "expected text" });
+const flag = z.stringbool({ error: "expected true or false" });
+const amount = z.coerce.number({ error: "expected a number, such as 2.50" }).nonnegative();
+const list = z.union([z.array(text), text.transform((item) => [item])], { error: "expected a list" });
+const label = (name: string) => text.max(50).default(name);
+
+const sections = {
+  budget: z.strictObject({
+    perCase: amount.default(10),
+    perDay: amount.default(50),
+    perMonth: amount.default(300),
+  }),
+  labels: z.strictObject({
+    fix: label("docket"),
+    reproduce: label("docket:reproduce"),
+    reproduced: label("docket:reproduced"),
+    notReproduced: label("docket:not-reproduced"),
+    skipped: label("docket:skipped"),
+    failed: label("docket:failed"),
+    awaitingReporter: label("docket:awaiting-reporter"),
+  }),
+};
+
+const file = z.strictObject({
+  dryRun: flag.default(false),
+  install: text.optional(),
+  build: text.optional(),
+  test: text.optional(),
+  env: z.record(z.string().regex(/^[A-Za-z_]\w*$/), text).optional(),
+  services: text.optional(),
+  toolchain: z.record(z.string(), text).optional(),
+  registries: list.optional(),
+  suite: z.enum(["all", "packages", "changed"]).optional(),
+  instructions: text.optional(),
+  changeset: text.optional(),
+  signOff: text.regex(/^[^<>\n]+ <[^<>\s]+>$/, "expected Name <email>").optional(),
+  targetBranch: text.optional(),
+  protectedPaths: list.default([]),
+  maxPatchKb: amount.default(512),
+  maxPatchFiles: amount.default(50),
+  areas: z.record(z.string(), list).default({}),
+  budget: sections.budget.prefault({}),
+  labels: sections.labels.prefault({}),
+});
+
+const schema = file.transform(
+  ({ install, build, test, env, services, toolchain, registries, suite, ...rest }) => ({
+    ...rest,
+    project: { install, build, test, env, services, toolchain, registries, suite },
+  }),
+);
+
+export type Settings = z.output<typeof schema>;
+
+export class SettingsError extends Error {
+  constructor(problem: string, line?: number) {
+    super(`${settingsPath}${line ? `, line ${line}` : ""}: ${problem}`);
+  }
+}
+
+/** Throws a `SettingsError` that names the line. An empty text gives the defaults. */
+export function parseSettings(source: string): Settings {
+  if (Buffer.byteLength(source) > maxBytes) throw new SettingsError("the file is larger than 64 KB");
+  if (source.includes("\0")) throw new SettingsError("the file is not UTF-8 text; save it as UTF-8");
+
+  const lineCounter = new LineCounter();
+  // The failsafe schema reads every value as text, so that a version such as 3.10 keeps its zero.
+  const document = parseDocument(source, { schema: "failsafe", lineCounter, prettyErrors: false });
+  const lineAt = (offset: number) => lineCounter.linePos(offset).line;
+  const [syntaxError] = document.errors;
+  if (syntaxError) throw new SettingsError(syntaxError.message, lineAt(syntaxError.pos[0]));
+
+  const result = schema.safeParse(document.toJS({ reviver: dropBlankSettings }) ?? {});
+  if (result.success) return result.data;
+
+  const { path, problem } = explain(result.error.issues[0]);
+  const node = document.getIn(path, true);
+  throw new SettingsError(problem, isNode(node) && node.range ? lineAt(node.range[0]) : undefined);
+}
+
+/** `test:` with nothing after it is unset. A blank variable under `env` is a value. */
+function dropBlankSettings(key: unknown, value: unknown): unknown {
+  return value === "" && (key === "" || knownKeys.includes(String(key))) ? undefined : value;
+}
+
+const knownKeys = [file, ...Object.values(sections)].flatMap((section) => Object.keys(section.shape));
+
+function explain(issue: z.core.$ZodIssue | undefined): { path: PropertyKey[]; problem: string } {
+  if (issue?.code === "unrecognized_keys") {
+    const [key = ""] = issue.keys;
+    const likely = closest(key, knownKeys);
+    const hint = likely !== key && distance(key, likely) <= 3 ? `; did you mean "${likely}"?` : "";
+    return { path: [...issue.path, key], problem: `"${key}" is not a setting here${hint}` };
+  }
+  if (!issue?.path.length) return { path: [], problem: "expected lines of the form `key: value`" };
+  return { path: issue.path, problem: `${issue.path.join(".")}: ${issue.message}` };
+}
+
+/** The settings to act on. Under an error they are the defaults, good only for saying what is wrong. */
+export function settingsInForce(source: string): { settings: Settings; error?: string } {
+  try {
+    return { settings: parseSettings(source) };
+  } catch (error) {
+    const dryRun = /^\W*dry.?run(?!\W*(false|no|off))/im.test(source.replace(/#.*|\0/g, ""));
+    const { message } = error instanceof SettingsError ? error : new SettingsError(String(error));
+    return { settings: { ...parseSettings(""), dryRun }, error: message };
+  }
+}
