@@ -4,6 +4,45 @@
  * dead one stopped.
  */
 
+/** The current directory of every command. */
+export const workTree = "/sandbox/work";
+/** `$HOME`. Like the work tree it is part of a snapshot; `/tmp` lasts as long as the sandbox. */
+export const home = "/sandbox/home";
+/** A read-only bare repository that holds the sandbox's commits and their ancestors. */
+export const history = "/history";
+
+/** A git repository that commits are fetched from. It holds a credential, so it is never stored. */
+export type Source = {
+  /** Names the repository's mirror and environments in the cache. */
+  key: string;
+  /** An http(s) URL or a local path. */
+  url: string;
+  /** The value of the `Authorization` header for fetches. It never enters a sandbox. */
+  authorization?: () => Promise<string>;
+  /** Whether installs may reach GitHub for git dependencies. */
+  isPublic: boolean;
+};
+
+export type RegistryKind = "npm" | "pip" | "go";
+
+export type Network = { registries: RegistryKind[]; hosts: string[]; downloads?: string | undefined };
+
+export type SandboxSpec = {
+  /** Full hashes of the commits to provide in `history`. */
+  history?: { source: Source; commits: string[] };
+  /** The snapshot that the disk starts as. Without one the work tree is empty. */
+  from?: string;
+  /** Set for every command. */
+  env?: Record<string, string>;
+  /** Folders that come before the machine's own on `PATH`. */
+  path?: string[];
+  /**
+   * Lets detached commands reach those package registries and these hosts (`name` or `name:port`).
+   * Sandboxes with the same `downloads` key may share one folder as `$XDG_CACHE_HOME`.
+   */
+  network?: Network;
+};
+
 export type Command = {
   /** Run by bash. Text from users or models goes in `args` or `stdin`, never in here. */
   script: string;
@@ -12,7 +51,7 @@ export type Command = {
   env?: Record<string, string>;
   stdin?: Uint8Array;
   timeoutMs: number;
-  /** Past this size the middle of a stream is dropped. */
+  /** Past this size the middle of a stream is dropped. The default is 1 MiB. */
   maxOutputBytes?: number;
 };
 
@@ -37,9 +76,24 @@ export interface Sandbox {
 }
 
 export interface Sandboxes {
+  /** Replaces any sandbox of that name. Throws `SnapshotMissing` if `spec.from` is not in the cache. */
+  create(name: string, spec?: SandboxSpec): Promise<Sandbox>;
   get(name: string): Promise<Sandbox | undefined>;
   /** The names of all sandboxes that exist. */
   list(): Promise<string[]>;
   /** Kills its commands and deletes its disk. Does nothing if there is no such sandbox. */
   destroy(name: string): Promise<void>;
+
+  /** The versions of the machine's own tools, by name. A snapshot is only good for the same ones. */
+  toolchain(): Promise<Record<string, string>>;
+  /** The commit of each of a repository's tags, by name. */
+  tags(source: Source): Promise<Record<string, string>>;
+
+  hasSnapshot(key: string): Promise<boolean>;
+  /** Offers a sandbox to fill `key`. Names the one that does: the first offered that still exists. */
+  claim(key: string, name: string): Promise<string>;
+  /** Ends a sandbox that started empty, and keeps its disk as `key` unless that snapshot exists. */
+  snapshot(name: string, key: string): Promise<void>;
 }
+
+export class SnapshotMissing extends Error {}

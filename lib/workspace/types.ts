@@ -1,19 +1,9 @@
-import type { Sandboxes } from "#lib/sandbox/sandbox.ts";
+import type { Sandboxes, Source } from "#lib/sandbox/sandbox.ts";
+
+export type { Source };
 
 /** One bounded piece of a long job. `State` and `Result` are JSON, and a step may be repeated. */
 export type Step<State, Result> = { done: false; state: State } | { done: true; result: Result };
-
-/** A git repository that commits are fetched from. It holds a credential, so it is never stored. */
-export type Source = {
-  /** Names the repository's mirror and environments in the cache. */
-  key: string;
-  /** An http(s) URL or a local path. */
-  url: string;
-  /** The value of the `Authorization` header for fetches. It never enters a sandbox. */
-  authorization?: () => Promise<string>;
-  /** Whether installs may reach GitHub for git dependencies. */
-  isPublic: boolean;
-};
 
 /** What a step needs from the process that runs it. */
 export type Host = {
@@ -21,20 +11,49 @@ export type Host = {
   source: Source;
   /** The longest that one step waits for a detached command before it returns its state. */
   waitMs: number;
+  /** A binary git patch, for requests whose `changes` come from one. */
+  patch?: () => Promise<Uint8Array>;
   onProgress?: (message: string) => void;
+};
+
+/** What to lay over a commit. The changes are staged, and `HEAD` stays at the commit. */
+export type Changes = {
+  /** Another commit, or the host's patch. */
+  from: { commit: string } | "patch";
+  /** Only these files, by exact path; one that `from` lacks is deleted. By default, all that differ. */
+  paths?: string[] | undefined;
+  /** The commit that the patch was made against, if it is not the workspace's own. */
+  patchBase?: string | undefined;
+  /** Files to write last. */
+  files?: { path: string; base64: string; executable?: boolean }[] | undefined;
 };
 
 export type WorkspaceRequest = {
   /** The sandbox's name. Helper sandboxes have names that start with it. */
   name: string;
   commit: string;
+  changes?: Changes | undefined;
   /** Whether this install may fill the shared cache. */
   fillsCache: boolean;
+  /** Workspaces with the same scope share the installs that may not fill it. By default, `name`. */
+  scope?: string | undefined;
   project: ProjectSettings;
 };
 
+/** Time inside the install and build commands. An install that came from the cache took none. */
+export type WorkspaceTimings = { installMs: number; buildMs: number };
+
 export type WorkspaceResult =
-  { kind: "ready"; notes: string[] } | { kind: "failed"; stage: "install" | "build"; logTail: string };
+  | {
+      kind: "ready";
+      /** The hash of the commit's tree with the changes. */
+      tree: string;
+      /** The command that built this tree, to run again after an edit. */
+      build: string | null;
+      notes: string[];
+      timings: WorkspaceTimings;
+    }
+  | { kind: "failed"; stage: "install" | "build"; logTail: string; timings: WorkspaceTimings };
 
 /** How to install, build and test a project. What is left out is found from the project's files. */
 export type ProjectSettings = {

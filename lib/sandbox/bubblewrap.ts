@@ -1,0 +1,64 @@
+/** The command line that puts one command behind the boundary. */
+import { join } from "node:path";
+import { isolation, type Machine } from "./machine.ts";
+import { type Command, history, home, type Network, workTree } from "./sandbox.ts";
+
+/** What is stored of a sandbox. Paths are the host's. */
+export type Layout = {
+  /** The snapshot under the disk, when the disk is an overlay. */
+  lower?: string | undefined;
+  mirror?: string | undefined;
+  env: Record<string, string>;
+  path: string[];
+  network?: Network | undefined;
+};
+
+export type Limits = { memoryBytes: number; processes: number; fileBytes: number };
+
+export type Place = { machine: Machine; limits: Limits; folder: string; layout: Layout };
+
+const user = "1000";
+
+/** The files of `/etc` that a sandbox has in place of the machine's. */
+export const ownEtc = {
+  passwd: `sandbox:x:${user}:${user}::${home}:/bin/bash\n`,
+  group: `sandbox:x:${user}:\n`,
+  hosts: "127.0.0.1 localhost sandbox\n::1 localhost\n",
+};
+
+/** `scratch` is an empty folder for this command alone. `extra` is more of bubblewrap's arguments. */
+export function commandLine(place: Place, command: Command, scratch: string, extra: string[] = []) {
+  const { machine, limits, folder, layout } = place;
+  const disk = join(folder, "disk");
+  const env = {
+    HOME: home,
+    USER: "sandbox",
+    LANG: "C.UTF-8",
+    PATH: [...layout.path, ...machine.path].join(":"),
+    ...layout.env,
+    ...command.env,
+  };
+  return [
+    machine.bwrap,
+    ...isolation,
+    ...["--uid", user, "--gid", user, "--hostname", "sandbox"],
+    ...["--proc", "/proc", "--dev", "/dev", "--bind", join(folder, "tmp"), "/tmp"],
+    // Both would otherwise be memory that no limit counts.
+    ...["--bind", join(folder, "tmp"), "/dev/shm", "--remount-ro", "/dev"],
+    ...machine.mounts,
+    ...Object.keys(ownEtc).flatMap((name) => ["--ro-bind", join(folder, name), `/etc/${name}`]),
+    ...(layout.lower ? ["--overlay-src", layout.lower, "--overlay", disk, scratch] : ["--bind", disk]),
+    "/sandbox",
+    ...(layout.mirror ? ["--ro-bind", layout.mirror, history] : []),
+    ...extra,
+    ...["--remount-ro", "/", "--chdir", workTree],
+    ...Object.entries(env).flatMap(([name, value]) => ["--setenv", name, value]),
+    "--",
+    // In a session of its own, the command cannot signal the processes that watch over it.
+    "/usr/bin/setsid",
+    "/usr/bin/prlimit",
+    ...[`--data=${limits.memoryBytes}`, `--nproc=${limits.processes}`, `--fsize=${limits.fileBytes}`],
+    "--core=0",
+    ...["/bin/bash", "--norc", "-c", command.script, "bash", ...(command.args ?? [])],
+  ];
+}

@@ -1,0 +1,68 @@
+/** The registries that this machine's package managers use. Only addresses are read, never tokens. */
+import { readFile } from "node:fs/promises";
+import { getCACertificates } from "node:tls";
+import { z } from "zod";
+import { exec } from "./files.ts";
+import type { RegistryKind } from "./sandbox.ts";
+
+export type Registries = {
+  /** Every address that an install may need. */
+  urls: string[];
+  /** Points the package managers at them. */
+  env: Record<string, string>;
+  certificates: string;
+};
+
+/** Asked from `/`, so that the settings of the project that Docket was started in do not count. */
+async function ask(program: string, ...args: string[]): Promise<string> {
+  const answer = await exec(program, args, { cwd: "/", timeout: 30_000 }).catch(() => undefined);
+  return answer?.stdout.trim() ?? "";
+}
+
+function withoutCredentials(address: unknown): string | undefined {
+  const url = typeof address === "string" ? URL.parse(address) : null;
+  return url?.protocol.startsWith("http") ? url.origin + url.pathname : undefined;
+}
+
+async function npm() {
+  const config = z
+    .record(z.string(), z.unknown())
+    .parse(JSON.parse((await ask("npm", "config", "list", "--json")) || "{}"));
+  const env: Record<string, string> = {};
+  for (const [key, value] of Object.entries(config)) {
+    const url = /^(@[^:]+:)?registry$/.test(key) && withoutCredentials(value);
+    if (url) env[`npm_config_${key}`] = url;
+  }
+  const authorities =
+    typeof config.cafile === "string" ? await readFile(config.cafile, "utf8").catch(() => "") : "";
+  return { env, urls: Object.values(env), authorities };
+}
+
+async function pip() {
+  const configured = process.env.PIP_INDEX_URL ?? (await ask("pip3", "config", "get", "global.index-url"));
+  const index = withoutCredentials(configured);
+  if (index) return { env: { PIP_INDEX_URL: index }, urls: [index] };
+  // pip has no command that prints its built-in index, nor the host that serves that index's files.
+  return { env: {}, urls: ["https://pypi.org", "https://files.pythonhosted.org"] };
+}
+
+async function go() {
+  const urls = (await ask("go", "env", "GOPROXY"))
+    .split(/[,|]/)
+    .flatMap((url) => withoutCredentials(url) ?? []);
+  return { env: urls.length > 0 ? { GOPROXY: urls.join(",") } : {}, urls };
+}
+
+const readers = { npm, pip, go };
+
+export async function configuredRegistries(kinds: RegistryKind[]): Promise<Registries> {
+  const found = await Promise.all(kinds.map((kind) => readers[kind]()));
+  const authorities = found.flatMap((one) => ("authorities" in one ? [one.authorities] : []));
+  return {
+    urls: found.flatMap((one) => one.urls),
+    env: Object.assign({}, ...found.map((one) => one.env)),
+    certificates: [...new Set([...getCACertificates(), ...getCACertificates("system"), ...authorities])].join(
+      "\n",
+    ),
+  };
+}

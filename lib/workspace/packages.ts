@@ -1,0 +1,87 @@
+/** The packages of a JavaScript project, and what its installed environment depends on. */
+import { posix } from "node:path";
+import picomatch from "picomatch";
+import semver from "semver";
+import { parse } from "yaml";
+import { z } from "zod";
+import type { Manifest, Survey } from "./survey.ts";
+
+const globs = z.array(z.string());
+const workspaceList = z
+  .union([globs, z.object({ packages: globs }).transform(({ packages }) => packages)])
+  .catch([]);
+
+function parseYaml(source: string | undefined): unknown {
+  try {
+    return parse(source ?? "");
+  } catch {
+    return undefined;
+  }
+}
+
+/** The root package and its workspaces, by folder. Fixtures and examples have manifests too. */
+export function packagesOf({ manifests, heads }: Survey): Map<string, Manifest> {
+  const patterns = [manifests.get(".")?.workspaces, parseYaml(heads.get("pnpm-workspace.yaml"))]
+    .flatMap((list) => workspaceList.parse(list))
+    .map((pattern) => pattern.replace(/^(!?)\.\//, "$1").replace(/\/$/, ""));
+  const included = patterns.filter((pattern) => pattern && !pattern.startsWith("!"));
+  const ignore = patterns.filter((pattern) => /^!./.test(pattern)).map((pattern) => pattern.slice(1));
+  const isWorkspace = picomatch(included, { ignore });
+  return new Map([...manifests].filter(([folder]) => folder === "." || isWorkspace(folder)));
+}
+
+export const dependenciesOf = (manifest: Manifest) => ({
+  ...manifest.peerDependencies,
+  ...manifest.optionalDependencies,
+  ...manifest.dependencies,
+  ...manifest.devDependencies,
+});
+
+const installFields = [
+  ...["name", "bin", "workspaces", "packageManager", "overrides", "resolutions", "pnpm", "installConfig"],
+  ...[
+    "dependenciesMeta",
+    "peerDependenciesMeta",
+    "trustedDependencies",
+    "patchedDependencies",
+    "catalog",
+    "catalogs",
+  ],
+];
+const installFiles = picomatch(
+  [
+    "{package-lock.json,npm-shrinkwrap.json,yarn.lock,pnpm-lock.yaml,bun.lock,bun.lockb}",
+    "{pnpm-workspace.yaml,.pnpmfile.cjs,.npmrc,.yarnrc,.yarnrc.yml,bunfig.toml}",
+    "{patches,.yarn/patches,.yarn/plugins,.yarn/releases}/**",
+  ],
+  { dot: true },
+);
+
+export function installInputs(survey: Survey, copiesFolders: boolean): unknown {
+  const packages = packagesOf(survey);
+  const versions = new Map([...packages.values()].map(({ name, version }) => [name, version]));
+  const copied: string[] = [];
+
+  const manifests = [...packages].map(([folder, manifest]) => {
+    const { dependencies, devDependencies, optionalDependencies, peerDependencies } = manifest;
+    const groups = [dependencies, devDependencies, optionalDependencies, peerDependencies].map((group) =>
+      Object.entries(group).map(([name, range]) => {
+        const local = /^file:(.*)/.exec(range)?.[1];
+        if (local && (copiesFolders || /\.t(ar\.)?gz$/.test(local)))
+          copied.push(posix.join(folder, local, "."));
+        else if (local) copied.push(posix.join(folder, local, "package.json"));
+        // A release moves a workspace's version and the ranges that name it together; the link stays.
+        return [name, semver.satisfies(versions.get(name) ?? "", range) && folder !== "." ? "linked" : range];
+      }),
+    );
+    return [folder, groups, installFields.map((field) => manifest[field])];
+  });
+
+  const isCopied = (path: string) =>
+    copied.some((local) => local === "." || path === local || path.startsWith(`${local}/`));
+  const files = [...survey.files]
+    .filter(([path]) => installFiles(path) || isCopied(path))
+    .map(([path, hash]) => [path, hash]);
+  // A manifest that does not parse has to reach the package manager, which says what is wrong.
+  return { manifests, files, broken: packages.has(".") ? null : survey.files.get("package.json") };
+}
