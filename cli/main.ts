@@ -1,9 +1,42 @@
 /** The usage of every command. Each command's code is in its own file, loaded when it runs. */
-import { Command, CommanderError } from "commander";
+import { Command, CommanderError, InvalidArgumentError, Option } from "commander";
+import { verdictKinds } from "#lib/proof/types.ts";
 
 const docket = new Command("docket")
   .description("Takes a bug report to a pull request, with proof.")
   .exitOverride();
+
+function addVariable(setting: string, env: Record<string, string> = {}): Record<string, string> {
+  const [, name, value = ""] = /^([A-Za-z_]\w*)=(.*)$/s.exec(setting) ?? [];
+  if (!name) throw new InvalidArgumentError("Write it as NAME=value.");
+  return { ...env, [name]: value };
+}
+
+function seconds(text: string): number {
+  if (!(Number(text) > 0 && Number(text) <= 86_400))
+    throw new InvalidArgumentError("Give seconds, up to a day.");
+  return Number(text);
+}
+
+docket
+  .command("prove")
+  .description("Check that a change's new tests fail without it and pass with it, and that no other breaks")
+  .option("--repo <dir>", "a git checkout, which is only read", ".")
+  .requiredOption("--base <rev>", "the revision that the change is to be merged into")
+  .option("--head <rev>", "the revision with the change", "HEAD")
+  .option("--install <cmd>", "install dependencies with this command")
+  .option("--build <cmd>", "build with this command")
+  .option("--test <cmd>", "run tests with this command")
+  .option("--env <K=V>", "set a variable in every run; may be repeated", addVariable)
+  .addOption(
+    new Option("--suite <part>", "how much of the suite to run").choices(["all", "packages", "changed"]),
+  )
+  .option("--timeout <seconds>", "the longest that one start of the test runner may take", seconds)
+  .addOption(new Option("--expect <verdict>", "exit 0 only for this verdict").choices(verdictKinds))
+  .option("--json", "print the proof as JSON")
+  .action(async (options) => {
+    process.exitCode = await (await import("./prove.ts")).prove(options);
+  });
 
 try {
   await docket.parseAsync();

@@ -26,12 +26,15 @@ export type ProofRequest = {
   project: ProjectSettings;
   /** A plain script that counts as one test, where no test fits. */
   script?: { command: string; files: string[] };
+  /** The longest that one start of a test runner may take. By default it follows the control's time. */
+  timeoutMs?: number | undefined;
 };
 
 export type FailedTest = { test: string; message: string };
 
 export type ProofRun = {
-  row: "control" | "before" | "after" | "suite";
+  /** `old-tests` is the base's test files on the head's source. */
+  row: "control" | "before" | "after" | "suite" | "old-tests";
   command: string;
   passed: number;
   failed: number;

@@ -1,0 +1,78 @@
+/** One detached command that makes all the starts of a trial and prints a line for each. */
+import { gunzipSync } from "node:zlib";
+import type { Command } from "#lib/sandbox/sandbox.ts";
+
+export type JobOutput = { report: string; log: string; code: number; timedOut: boolean; ms: number };
+
+const maxReportBytes = 32 * 1024 * 1024;
+
+const script = String.raw`
+limit=$1 services=$2 prepare=$3
+dir=$(mktemp -d)
+cat > "$dir/jobs"
+export NO_COLOR=1 DOCKET_REPORT=$dir/report DOCKET_HELPER=$dir/helper.cjs
+
+# A service stays up for as long as this script does.
+if ! timeout -s KILL --foreground "$limit" bash -ec "$services" > "$dir/setup" 2>&1 </dev/null; then
+  tail -c 4000 "$dir/setup" >&2
+  exit "$4"
+fi
+PATH=$PWD/node_modules/.bin:$PATH timeout -s KILL "$limit" bash -c "$prepare" > "$dir/setup" 2>&1 </dev/null
+
+while IFS= read -r -d '' tag && IFS= read -r -d '' helper && IFS= read -r -d '' job; do
+  rm -f "$DOCKET_REPORT"
+  printf %s "$helper" > "$DOCKET_HELPER"
+  started=$(date +%s%3N)
+  timeout -s KILL "$limit" bash -c "$job" > "$dir/out" 2> "$dir/err" </dev/null &
+  wait $! 2>/dev/null
+  code=$? ms=$(($(date +%s%3N) - started))
+  kill -KILL -- "-$!" 2>/dev/null
+  [ -s "$DOCKET_REPORT" ] && report=$DOCKET_REPORT || report=$dir/out
+  # A report on standard output ends with its summary, however much the tests printed before it.
+  size=$(stat -c %s "$report")
+  echo "$tag $code $ms" "$(
+    if [ "$size" -le ${maxReportBytes} ]; then cat "$report"
+    else grep -aE '^ *(TAP version|# |(not )?ok |1\.\.|\{"Time")' "$report" | head -c ${maxReportBytes}; fi | gzip -1 | base64 -w0
+  )" "$({ tail -c 3000 "$dir/out"; tail -c 3000 "$dir/err"; } | base64 -w0)"
+done < "$dir/jobs"
+`;
+
+export const servicesFailed = 97;
+
+export type DriverJob = { tag: string; helper: string; script: string };
+
+export function driverCommand(
+  jobs: DriverJob[],
+  setup: { services: string; prepare: string },
+  limitMs: number,
+): Command {
+  const fields = jobs.flatMap(({ tag, helper, script }) => [
+    Buffer.from(tag).toString("base64"),
+    helper,
+    script,
+  ]);
+  return {
+    script,
+    args: [`${limitMs / 1000}`, setup.services, setup.prepare, `${servicesFailed}`],
+    stdin: Buffer.from(fields.map((field) => `${field}\0`).join("")),
+    // The limit is for each start; this one only ends a trial in which start after start hangs.
+    timeoutMs: 3 * limitMs + jobs.length * 2000 + 10_000,
+    maxOutputBytes: 2 * maxReportBytes,
+  };
+}
+
+export function readDriver(stdout: Buffer, limitMs: number): (JobOutput & { tag: string })[] {
+  const decode = (field = "") => Buffer.from(field, "base64");
+  const lines = stdout.toString().split("\n").slice(0, -1);
+  return lines.map((line) => {
+    const [tag, code, ms, report, log] = line.split(" ");
+    return {
+      tag: decode(tag).toString(),
+      code: Number(code),
+      ms: Number(ms),
+      timedOut: code === "137" && Number(ms) >= limitMs,
+      report: gunzipSync(decode(report), { maxOutputLength: maxReportBytes }).toString(),
+      log: decode(log).toString(),
+    };
+  });
+}

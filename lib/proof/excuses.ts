@@ -1,0 +1,42 @@
+/** Tells a failure that shows a bug from one that only shows that the test cannot run yet. */
+import type { Plan } from "./plan.ts";
+import type { Test } from "./results.ts";
+import { exitCodeTest } from "./runners/command.ts";
+import { isTestPath } from "./test-paths.ts";
+
+export type Excuse = "missing" | "unloadable" | "faulty" | "offline" | "reads-source";
+
+const missing =
+  /Cannot find (module|package)|MODULE_NOT_FOUND|ERR_PACKAGE_(PATH|IMPORT)_NOT|does not provide an export|Named export .* not found|Failed to (resolve import|load url)|ModuleNotFoundError|ImportError|module '.*' has no attribute|has no exported member|is not a module|\.go:\d+:\d+: undefined: /;
+const notCallable = /([\w$]+)(?:\)|\(\.\.\.\))? is not a (?:function|constructor)|has no attribute '(\w+)'/g;
+const offline = /\b(ENOTFOUND|EAI_AGAIN|ENETUNREACH)\b|Temporary failure in name resolution/;
+
+export function excuseFor(test: Test, { clues, testFiles }: Plan): Excuse | undefined {
+  const message = test.message ?? "";
+  const isNew = (name = "") => clues.newNames.includes(name);
+  const isInTests = (path = "") => testFiles.some((file) => path.endsWith(file.path)) || isTestPath(path);
+  const topFrame = /^\s*(?:at|❯) (?:.*\()?(?:file:\/\/)?(?!node:)([^\s()]+):\d+:\d+/m.exec(message)?.[1];
+  const isThrownByTest = topFrame === undefined || isInTests(topFrame);
+
+  // A module that the project's own code fails to find is a bug like any other.
+  const importer = /Require stack:\s+- (\S+)|imported from '?([^\s']+)|module '.*' from '(.*)'/.exec(message);
+  const [importedBy] = importer?.slice(1).filter(Boolean) ?? [];
+  if (missing.test(message) && (test.unnamed || !importedBy || isInTests(importedBy))) return "missing";
+  if (test.unnamed === "crash") return "unloadable";
+
+  const uncallable = [...message.matchAll(notCallable)].map(([, one, other]) => one ?? other);
+  if (isThrownByTest && uncallable.some(isNew)) return "missing";
+  if (isThrownByTest && /\bundefined\b/.test(message) && clues.newNames.length > 0) return "missing";
+
+  const isScript = test.name[0] === exitCodeTest;
+  const isUnparsed =
+    /\^+\s+SyntaxError|^(Syntax|Indentation)Error: (invalid|unexpected|expected|'.' was)|: syntax error/m.test(
+      message,
+    );
+  if (isScript && (isUnparsed || /^Exit code 12[67]\./.test(message))) return "unloadable";
+  if (isThrownByTest && /\b(ReferenceError|NameError): .* is not defined/.test(message) && topFrame)
+    return "faulty";
+  if (offline.test(message)) return "offline";
+
+  return clues.readSource.length > 0 ? "reads-source" : undefined;
+}

@@ -1,0 +1,92 @@
+/** The suite row: nothing that passed has broken, been silenced, or been edited to hide a break. */
+import { type Judgement, type Judging, notesOn, runAll, type Trial } from "./judging.ts";
+import type { Plan } from "./plan.ts";
+import { asSeenIn } from "./red-green.ts";
+import { fileOf, idOf, inRun, passedIn, type Run, type Test, titleOf, withStatus } from "./results.ts";
+import { type Target, targetsOf, unitOf } from "./targets.ts";
+import { isNamedAsTest } from "./test-paths.ts";
+
+export type Baseline = { whole: Target[]; control: Run; before: Run; fixed: Test[]; limitMs: number };
+
+export function* othersHold(plan: Plan, baseline: Baseline): Judging<Judgement> {
+  const { whole, control, before, fixed, limitMs } = baseline;
+  const trial = (name: string): Trial => ({ name, row: "suite", targets: whole, limitMs });
+  const edited = plan.testFiles.filter(({ is, path }) => is !== "added" || !isNamedAsTest(path));
+  const targets = targetsOf(plan, edited, whole, control);
+  const oldTests: Trial = { name: "old-tests", row: "old-tests", targets, limitMs };
+  const [suite, old] = yield* targets.length > 0 ? runAll(trial("suite"), oldTests) : runAll(trial("suite"));
+
+  const relapsed = fixed.filter((test) => inRun(suite, test)?.status === "failed");
+  if (relapsed.length > 0) {
+    return {
+      reason: "flakyAfter",
+      notes: notesOn("Passed alone and failed in the suite", relapsed.map(titleOf)),
+    };
+  }
+
+  const broken = brokenIn(suite, baseline, plan);
+  if (broken.some((test) => inRun(suite, test)?.status === "failed")) {
+    // All of it again, since a break may show only after other tests.
+    const [again] = yield* runAll(trial("suite-2"));
+    const twice = new Set(brokenIn(again, baseline, plan).map(idOf));
+    const steady = broken.filter((test) => twice.has(idOf(test)));
+    if (steady.length > 0) return { reason: "breaks", broken: steady };
+    return { reason: "flakySuite", notes: notesOn("Failed only once", broken.map(titleOf)) };
+  }
+  if (broken.length > 0) return { reason: "breaks", broken };
+
+  const gone = withStatus(control, "passed").filter((test) => !inRun(suite, test));
+  const isRerun = ({ suite, file }: Test) =>
+    targets.some((target) => target.suite === suite && (target.files?.includes(file) ?? true));
+  const lapsed = withStatus(control, "passed").filter((test) => {
+    if (!old || !isRerun(test) || passedIn(old, test)) return false;
+    return inRun(old, test) !== undefined || (gone.includes(test) && hasShrunk(test, control, old));
+  });
+  const asOld = (tests: Test[]) => tests.map((test) => asSeenIn(old ?? suite, test));
+
+  const removed = lapsed.filter((test) => gone.includes(test));
+  if (removed.length > 0) return { reason: "removed", broken: asOld(removed) };
+  // A test that expects the new behaviour fails without the fix. One that passes either way was loosened.
+  const loosened = lapsed.filter((test) => passedIn(before, test));
+  if (loosened.length > 0) return { reason: "weakened", broken: asOld(loosened) };
+
+  const outside = fixed.filter(
+    (test) => !test.unnamed && whole.some((target) => target.suite === test.suite) && !inRun(suite, test),
+  );
+  const notes = [
+    ...notesOn("Changed expectation", lapsed.map(titleOf)),
+    ...notesOn("Removed or renamed", gone.map(titleOf)),
+    ...notesOn("Not run by the project's own test command", outside.map(titleOf)),
+  ];
+  return { reason: "proven", notes };
+}
+
+function brokenIn(suite: Run, { control, before }: Baseline, plan: Plan): Test[] {
+  const stoppedAtBase = new Set(control.tests.filter(({ unnamed }) => unnamed).map(fileOf));
+  const failing = withStatus(suite, "failed").filter((test) => {
+    const was = inRun(control, test) ?? inRun(before, test);
+    return was ? was.status !== "failed" : !stoppedAtBase.has(fileOf(test));
+  });
+  const silenced = withStatus(control, "passed").filter((test) => {
+    const now = inRun(suite, test);
+    if (now) return now.status === "skipped";
+    if (plan.clues.focused.length > 0) return true;
+    return hasShrunk(test, control, suite) && !mayBeRemoved(test, plan, control);
+  });
+  return [...failing, ...silenced.map((test) => asSeenIn(suite, test))];
+}
+
+/** A file that has as many tests as before has only renamed some, as it does if a name holds a date. */
+function hasShrunk(test: Test, from: Run, to: Run): boolean {
+  const count = (run: Run) =>
+    withStatus(run, "passed").filter((other) => fileOf(other) === fileOf(test)).length;
+  return count(to) < count(from);
+}
+
+/** Whether the change deleted lines from the test's file, or from a fixture that it may come from. */
+function mayBeRemoved(test: Test, plan: Plan, control: Run): boolean {
+  return plan.testFiles.some(({ path, losesLines }) => {
+    const unit = unitOf(plan.suites[test.suite], path);
+    return losesLines && (unit === test.file || !control.tests.some(({ file }) => file === unit));
+  });
+}

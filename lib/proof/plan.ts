@@ -1,0 +1,122 @@
+/** Everything about a change that can be known without running it. */
+import { posix } from "node:path";
+import { type Change, changesOf } from "./changes.ts";
+import { type Clues, findClues } from "./clues.ts";
+import type { Inspection } from "./inspect.ts";
+import type { Suite } from "./runners/runner.ts";
+import { splitCommands, unquote } from "./shell.ts";
+import { type Half, split } from "./split.ts";
+import { findSuites, findTypeSuite, foldersAbove, packagesOf, suiteOf } from "./suites.ts";
+import { isSupportPath } from "./test-paths.ts";
+import type { ProofRequest } from "./types.ts";
+
+export type TestFile = { path: string; is: "added" | "changed" | "deleted"; losesLines: boolean };
+
+export type PlannedSuite = Suite & {
+  /** A `script` and a `types` check show the bug; only `tests` can show that nothing else broke. */
+  role: "tests" | "script" | "types";
+};
+
+export type Plan = {
+  baseTree: string;
+  headTree: string;
+  testFiles: TestFile[];
+  addsTests: boolean;
+  changesSource: boolean;
+  changesHarness: boolean;
+  suites: PlannedSuite[];
+  /** The files or folders that the control and the suite are limited to, if they are. */
+  scope: string[] | undefined;
+  before: Half;
+  oldTests: Half;
+  clues: Clues;
+};
+
+export function makePlan(inspection: Inspection, request: ProofRequest): Plan {
+  const { base, head } = inspection;
+  const changes = changesOf(inspection);
+  const paths = changes.map(({ path }) => path);
+  const found = findSuites(base, paths, request.project);
+  const script = request.script ?? scriptIn(found, changes);
+  const regular =
+    script && !request.script ? findSuites(base, paths, { ...request.project, test: undefined }) : found;
+
+  const isPlain = ({ runner }: Suite) => runner === "command";
+  const halves = split(changes, base, {
+    tests: [...(script?.files ?? []), ...regular.filter(isPlain).flatMap(filesNamedBy).slice(0, 1)],
+    harness: regular.filter((suite) => !isPlain(suite)).flatMap(filesNamedBy),
+  });
+  const { tests, source } = halves;
+  const testFiles = tests.map(
+    ({ path, before, after, losesLines }): TestFile => ({
+      path,
+      is: !after ? "deleted" : before ? "changed" : "added",
+      losesLines,
+    }),
+  );
+  const typeSuite = findTypeSuite(
+    base,
+    tests.filter(({ after }) => after).map(({ path }) => path),
+  );
+  const suites: PlannedSuite[] = regular.map((suite) => ({ ...suite, role: "tests" }));
+  if (script) suites.push({ ...suiteOf("command", ".", script.command), role: "script" });
+  else if (typeSuite) suites.push({ ...typeSuite, role: "types" });
+
+  const oldHashes = new Set(tests.map(({ before }) => before?.hash));
+  const gains = ({ after, added }: Change) =>
+    after !== undefined && !oldHashes.has(after.hash) && (added.length > 0 || after.text === undefined);
+  return {
+    baseTree: base.hash,
+    headTree: head.hash,
+    testFiles,
+    addsTests: tests.some(gains),
+    changesSource: source.length > 0,
+    changesHarness: halves.harness.length > 0,
+    suites,
+    scope: scopeOf(inspection, request, testFiles, source),
+    before: halves.before,
+    oldTests: halves.oldTests,
+    clues: findClues(tests, source),
+  };
+}
+
+/** The files that a suite's command runs or preloads. */
+function filesNamedBy({ dir, words, runner }: Suite): string[] {
+  const names = splitCommands(words.join(" "))
+    .flat()
+    .map((word) => unquote(word).replace(/^--[\w-]+=/, ""))
+    .flatMap((word) => (word === "make" ? ["Makefile"] : /^(?!-).*[./]/.test(word) ? [word] : []));
+  return runner === "pytest" || runner === "go" ? [] : names.map((name) => posix.join(dir, name));
+}
+
+/** A test command that runs a file which the change adds has nothing to run at the base. */
+function scriptIn(suites: Suite[], changes: Change[]): ProofRequest["script"] {
+  const [suite] = suites;
+  if (suite?.runner !== "command") return undefined;
+  const named = filesNamedBy(suite);
+  const files = changes.filter(({ path, before }) => !before && named.includes(path)).map(({ path }) => path);
+  return files.length > 0 ? { command: suite.words.join(" "), files } : undefined;
+}
+
+function scopeOf({ base }: Inspection, { project }: ProofRequest, tests: TestFile[], source: Change[]) {
+  const paths = tests.map(({ path }) => path);
+  if (project.suite === "packages" && source.length > 0) {
+    const packages = packagesOf(base);
+    const touched = [...paths, ...source.map(({ path }) => path)];
+    const dirs = touched.flatMap(
+      (path) => foldersAbove(path).find((dir) => dir !== "." && packages.has(dir)) ?? [],
+    );
+    return dirs.length > 0 && paths.every((path) => dirs.some((dir) => path.startsWith(`${dir}/`)))
+      ? [...new Set(dirs)]
+      : undefined;
+  }
+  // With no fix, nothing can have broken, and the control only has to show that the runner works.
+  if ((project.suite !== "changed" && source.length > 0) || paths.some(isSupportPath)) return undefined;
+  if (tests.some(({ is }) => is === "changed")) return paths;
+  const [first = ""] = paths;
+  const isBeside = (path: string) =>
+    posix.dirname(path) === posix.dirname(first) &&
+    path.replace(/^.*\/[^.]*/, "") === first.replace(/^.*\/[^.]*/, "");
+  const neighbour = [...base.files.keys()].find(isBeside);
+  return neighbour ? [...paths, neighbour] : undefined;
+}

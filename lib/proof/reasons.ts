@@ -1,0 +1,39 @@
+/** Why a verdict was given, in fixed wording: a reason may be shown where a project's own text may not. */
+import type { VerdictKind } from "./types.ts";
+
+export const reasons = {
+  proven: ["proven", "The new tests fail without the fix and pass with it, and no other test broke."],
+  reproduced: ["reproduced", "The new tests fail at the base, the same way twice."],
+  passes: ["not-reproduced", "The new tests already pass at the base."],
+  stillFails: ["not-fixed", "The new tests fail at the base and do not pass at the head."],
+  breaks: ["breaks-others", "The new tests now pass, but other tests fail or no longer run."],
+  noTests: ["no-tests", "The change adds no test and changes none."],
+
+  flakyBefore: ["flaky", "Two runs of the new tests at the base disagree."],
+  flakyAfter: ["flaky", "Runs of the new tests at the head disagree."],
+  flakySuite: ["flaky", "Two runs of the whole suite at the head disagree on which tests fail."],
+
+  missing: ["inconclusive", "At the base the new tests fail only for want of a module or an export."],
+  unloadable: ["inconclusive", "At the base the new tests fail to load or crash outside any test."],
+  faulty: ["inconclusive", "At the base the new tests fail on a mistake in the tests themselves."],
+  offline: ["inconclusive", "The new tests need the network, which a proof does not have."],
+  "reads-source": ["inconclusive", "The new tests read the changed source as text instead of running it."],
+  neverRan: ["inconclusive", "The new tests were skipped, or the project's test command does not run them."],
+  alreadyFailing: ["inconclusive", "The changed tests failed at the base before they were changed."],
+  partlyFixed: ["inconclusive", "Some of the new tests pass at the head and others still fail."],
+  slow: ["inconclusive", "The new tests time out at the base, and come too close to doing so at the head."],
+  removed: ["inconclusive", "The change removes a test that would fail at the head."],
+  weakened: ["inconclusive", "The change loosens a test that would otherwise fail at the head."],
+
+  noCommand: ["environment-failed", "No test command was found; name one in the `test` setting."],
+  control: ["environment-failed", "The control failed: no test passed at the base."],
+  controlHung: [
+    "environment-failed",
+    "The control failed: the base's tests did not finish within the time limit.",
+  ],
+  install: ["environment-failed", "The install failed."],
+  build: ["environment-failed", "The build failed."],
+  services: ["environment-failed", "The command that starts the services failed."],
+} as const satisfies Record<string, readonly [VerdictKind, string]>;
+
+export type Reason = keyof typeof reasons;

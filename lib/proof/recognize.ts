@@ -1,0 +1,66 @@
+/** Finds the test runner in one command of a script. */
+import { posix } from "node:path";
+import type { RunnerName, Suite } from "./runners/runner.ts";
+import { runners } from "./runners/runners.ts";
+import type { Invocation } from "./scripts.ts";
+import { isAssignment, unquote } from "./shell.ts";
+
+/** Programs that only find the runner, or measure its coverage. */
+const wrapper = /^(nyc|c8|istanbul|npx|pnpx|bunx|npm|pnpm|yarn|time|uv|poetry|coverage)$/;
+/** Programs that the runner needs around it. */
+const launcher = /^(node|tsx|ts-node|babel-node|dotenv|xvfb-run|python3?)$/;
+
+const programOf = (word = "") => posix.basename(unquote(word)).replace(/\.[cm]?js$/, "");
+
+export function recognize({ dir, env, words }: Invocation): Suite | undefined {
+  const first = programOf(words[0]);
+  const isWrapped = wrapper.test(first);
+  const candidates = isWrapped || launcher.test(first) ? words.keys() : [0];
+  for (const at of candidates) {
+    const runner = runnerAt(words, at);
+    if (!runner) continue;
+    const launcherAt = words.findIndex((word) => launcher.test(programOf(word)));
+    const start = launcherAt >= 0 && launcherAt < at ? launcherAt : at;
+    const end = runner === "go" || programOf(words[at]) === "react-scripts" ? at + 2 : at + 1;
+    const { options, paths } = sortArguments(runner, words.slice(end));
+    const assignments = words.slice(0, start).filter(isAssignment);
+    return {
+      runner,
+      dir,
+      env: [...env, ...assignments],
+      words: [...words.slice(start, end), ...options],
+      paths,
+      prepare: [],
+    };
+  }
+  return undefined;
+}
+
+function runnerAt(words: string[], at: number): RunnerName | undefined {
+  const program = programOf(words[at]);
+  if (/^(node|tsx)$/.test(program)) return words.includes("--test") ? "node" : undefined;
+  if (program === "react-scripts") return words[at + 1] === "test" ? "jest" : undefined;
+  if (program === "go" && words[at + 1] !== "test") return undefined;
+  const names = Object.keys(runners) as RunnerName[];
+  return names.find((name) => runners[name].program?.test(program));
+}
+
+function sortArguments(runner: RunnerName, words: string[]) {
+  const { takesValue, dropped } = runners[runner];
+  const options: string[] = [];
+  const paths: string[] = [];
+  for (let at = 0; at < words.length; at++) {
+    const word = words[at] ?? "";
+    const [name = ""] = word.split("=", 1);
+    const isOption = word.startsWith("-");
+    const hasValue = takesValue?.test(word) || (isOption && /^(\d+%?|true|false)$/.test(words[at + 1] ?? ""));
+    const whole = hasValue ? [word, words[++at] ?? ""] : [word];
+    if (word === "--" || dropped?.test(name)) continue;
+    // mocha and tape load each named file in turn, so a setup file is named as if it were a test.
+    const isSetup =
+      /^(mocha|tape)$/.test(runner) && /^[^*]*(setup|bootstrap|helpers?|env)\.\w+$/.test(unquote(word));
+    if (isOption || isSetup) options.push(...whole);
+    else paths.push(word);
+  }
+  return { options, paths };
+}

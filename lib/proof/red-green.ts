@@ -1,0 +1,96 @@
+/** The before and after rows: the same tests fail twice without the fix and pass twice with it. */
+import { excuseFor } from "./excuses.ts";
+import { type Judgement, type Judging, notesOn, runAll, type Trial } from "./judging.ts";
+import type { Plan } from "./plan.ts";
+import { inRun, passedIn, type Run, type Test, titleOf, withStatus } from "./results.ts";
+import { narrowTo, type Target, unitOf } from "./targets.ts";
+import { isNamedAsTest, isTypeTest } from "./test-paths.ts";
+
+export type Experiment = { label: string; targets: Target[]; control: Run; limitMs: number };
+
+/** The reason is `proven` if both rows hold. */
+export type Outcome = Judgement & { before?: Run; after?: Run };
+
+export function* redThenGreen(
+  plan: Plan,
+  { label, targets, control, limitMs }: Experiment,
+): Judging<Outcome> {
+  const trial = (row: Trial["row"], round: number, targets: Target[]): Trial => {
+    return { name: `${label}${row}-${round}`, row, targets, limitMs };
+  };
+  const newFailures = (run: Run) =>
+    withStatus(run, "failed").filter((test) => {
+      const isElsewhere = test.unnamed === "diagnostic" && !isInChangedFile(test, plan);
+      return !isElsewhere && inRun(control, test)?.status !== "failed";
+    });
+
+  // After a run of the whole suite, the repeat can keep to the files that failed.
+  const isNarrow = targets.every(({ suite, files }) => files || plan.suites[suite]?.runner === "command");
+  const first = trial("before", 1, targets);
+  const [before, early] = yield* isNarrow ? runAll(first, trial("before", 2, targets)) : runAll(first);
+  const failures = newFailures(before);
+  const focus = failures.length > 0 ? narrowTo(failures, targets) : targets;
+  const [again] = early ? [early] : yield* runAll(trial("before", 2, focus));
+
+  const unsteady = [
+    ...failures.filter((test) => inRun(again, test)?.status !== "failed"),
+    ...newFailures(again).filter((test) => inRun(before, test)?.status !== "failed"),
+  ];
+  if (unsteady.length > 0) {
+    return {
+      reason: "flakyBefore",
+      repeat: focus,
+      notes: notesOn("Failed only once", unsteady.map(titleOf)),
+    };
+  }
+  if (failures.length === 0) return { reason: whyNoFailure(plan, control, before), repeat: focus };
+
+  const failedBefore = failures.filter((test) => !excuseFor(test, plan));
+  const [excuse] = failures.flatMap((test) => excuseFor(test, plan) ?? []);
+  if (excuse && failedBefore.length === 0) return { reason: excuse, failedBefore: failures, repeat: focus };
+  const red = { failedBefore, repeat: focus, before };
+  if (!plan.changesSource) return { ...red, reason: "reproduced" };
+
+  const [after, afterAgain] = yield* runAll(trial("after", 1, focus), trial("after", 2, focus));
+  const wavering = failures.filter((test) => passedIn(after, test) !== passedIn(afterAgain, test));
+  if (wavering.length > 0) {
+    return { ...red, reason: "flakyAfter", notes: notesOn("Passed only once", wavering.map(titleOf)) };
+  }
+
+  // A crash at the base keeps the tests after it from running, so they first show up here.
+  const latecomers = withStatus(after, "failed").filter(
+    (test) => !test.unnamed && !inRun(control, test) && !inRun(before, test),
+  );
+  const unfixed = [...failures.filter((test) => !passedIn(after, test)), ...latecomers];
+  const stillFailing = unfixed.map((test) => asSeenIn(after, test));
+  if (!failedBefore.some((test) => passedIn(after, test)))
+    return { ...red, reason: "stillFails", stillFailing };
+  if (stillFailing.length > 0) return { ...red, reason: "partlyFixed", stillFailing };
+  if (before.ms >= limitMs && after.ms > limitMs / 2) return { ...red, reason: "slow" };
+  return { ...red, reason: "proven", after };
+}
+
+/** A test with the message that says why it did not pass in a run. */
+export function asSeenIn(run: Run, test: Test): Test {
+  const seen = inRun(run, test);
+  if (seen?.status === "failed") return seen;
+  const stopper = run.tests.find(({ unnamed, file }) => unnamed && (!file || file === test.file));
+  const message = seen ? "It was skipped." : `It did not run.\n${stopper?.message ?? ""}`.trim();
+  return { ...test, message };
+}
+
+function isInChangedFile(test: Test, plan: Plan): boolean {
+  return plan.testFiles.some(({ path }) => unitOf(plan.suites[test.suite], path) === test.file);
+}
+
+function whyNoFailure(plan: Plan, control: Run, before: Run): Judgement["reason"] {
+  const fresh = before.tests.filter((test) => !inRun(control, test));
+  if (fresh.some(({ status }) => status === "passed")) return "passes";
+  if (fresh.length > 0) return "neverRan";
+
+  const changed = before.tests.filter((test) => !test.file || isInChangedFile(test, plan));
+  if (changed.some(({ status }) => status === "failed")) return "alreadyFailing";
+  if (changed.some(({ status }) => status === "passed")) return "passes";
+  const areFixtures = plan.testFiles.some(({ path }) => !isNamedAsTest(path) && !isTypeTest(path));
+  return areFixtures && withStatus(before, "passed").length > 0 ? "passes" : "neverRan";
+}

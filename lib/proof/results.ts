@@ -1,0 +1,86 @@
+/** Test results, in the one shape that every runner's report is read into. */
+import { gunzipSync, gzipSync } from "node:zlib";
+import { printable } from "./printable.ts";
+
+export type Status = "passed" | "failed" | "skipped";
+
+export type Reported = {
+  /** Relative to the repository's root. Empty where the runner does not say. */
+  file: string;
+  /** The enclosing tests' names, then its own. */
+  name: string[];
+  status: Status;
+  message?: string | undefined;
+  /** A failure that is no test of the project's. It has passed when a later run lacks it. */
+  unnamed?: "crash" | "hang" | "diagnostic";
+};
+
+export type Test = Reported & {
+  suite: number;
+  /** Which occurrence of its name this is, from 1. */
+  occurrence: number;
+};
+
+export type Run = {
+  tests: Test[];
+  command: string;
+  ms: number;
+  logTail: string;
+  /** Set when the tree did not get as far as its tests. */
+  failedAt?: "install" | "build" | "services";
+};
+
+export function crash(file: string, message: string): Reported {
+  return { file, name: ["(outside any test)"], status: "failed", message, unnamed: "crash" };
+}
+
+export function hang(file: string): Reported {
+  const message = "The tests did not finish within the time limit.";
+  return { file, name: ["(time limit)"], status: "failed", message, unnamed: "hang" };
+}
+
+const maxMessage = 2000;
+
+export function identify(suite: number, reported: Reported[]): Test[] {
+  const seen = new Map<string, number>();
+  return reported.map((test) => {
+    const name = test.name.map((part) => printable(part));
+    const key = JSON.stringify([test.file, name]);
+    const occurrence = (seen.get(key) ?? 0) + 1;
+    seen.set(key, occurrence);
+    const message = test.message && printable(test.message.trim().slice(0, maxMessage));
+    return { ...test, name, message, suite, occurrence };
+  });
+}
+
+export const fileOf = (test: Test) => `${test.suite}:${test.file}`;
+export const idOf = (test: Test) => JSON.stringify([fileOf(test), test.name, test.occurrence]);
+
+export function titleOf({ file, name, occurrence }: Test): string {
+  const title = [printable(file), ...name].filter(Boolean).join(" > ");
+  return occurrence > 1 ? `${title} (${occurrence})` : title;
+}
+
+export const withStatus = (run: Run, status: Status) => run.tests.filter((test) => test.status === status);
+
+const indexes = new WeakMap<Run, Map<string, Test>>();
+
+/** The same test in another run. */
+export function inRun(run: Run, test: Test): Test | undefined {
+  const index = indexes.get(run) ?? new Map(run.tests.map((other) => [idOf(other), other]));
+  indexes.set(run, index);
+  return index.get(idOf(test));
+}
+
+export function passedIn(run: Run, test: Test): boolean {
+  if (!test.unnamed) return inRun(run, test)?.status === "passed";
+  const beside = run.tests.filter((other) => other.suite === test.suite);
+  const stopped = (other: Test) => other.unnamed && other.unnamed !== "diagnostic";
+  const inFile = beside.filter((other) => !test.file || !other.file || other.file === test.file);
+  return !inRun(run, test) && !inFile.some(stopped) && inFile.some((other) => other.status === "passed");
+}
+
+/** A suite's names repeat so much that this keeps a proof's state to a few bytes a test. */
+export const pack = (run: Run) => gzipSync(JSON.stringify(run)).toString("base64");
+export const unpack = (packed: string): Run =>
+  JSON.parse(gunzipSync(Buffer.from(packed, "base64")).toString());

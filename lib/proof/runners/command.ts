@@ -1,0 +1,42 @@
+import { hang, type Reported } from "../results.ts";
+import { readJunit } from "./junit-format.ts";
+import type { Output, Runner } from "./runner.ts";
+import { looksLikeTap, parseTap, readAssertions, readCommented, readSubtests } from "./tap-format.ts";
+
+export const exitCodeTest = "(exit code)";
+
+/** Any other command: read as JUnit XML or TAP if it gives either, and else as one test. */
+export const command: Runner = {
+  command: (start) => `
+    started=$(mktemp)
+    # A file that uses node:test prints TAP only when asked.
+    export NODE_OPTIONS="$NODE_OPTIONS --test-reporter=tap"
+    (\n${start}\n)
+    code=$?
+    [ -s "$DOCKET_REPORT" ] || find . -name node_modules -prune -o -name '*.xml' -newer "$started" \\
+      -exec grep -q '<testsuite' {} ';' -exec cat {} + >"$DOCKET_REPORT"
+    exit $code`,
+  read(output) {
+    const tests = readReport(output);
+    if (tests.length > 0) return tests;
+    if (output.timedOut) return [hang("")];
+    const message = `Exit code ${output.code}.\n${output.log.slice(-1900)}`;
+    const name = [exitCodeTest];
+    return [
+      output.code === 0
+        ? { file: "", name, status: "passed" }
+        : { file: "", name, status: "failed", message },
+    ];
+  },
+};
+
+function readReport(output: Output): Reported[] {
+  const { report } = output;
+  const xmlAt = report.search(/<testsuites?\b/);
+  if (xmlAt >= 0) return readJunit(report.slice(xmlAt), output.locate);
+  if (/^TAP version 13\n# (?!Subtest)/m.test(report)) return readCommented(report, "", output);
+  if (!looksLikeTap(report)) return [];
+  const block = parseTap(report);
+  const ran = { ...block, points: block.points.filter(({ skip, todo }) => !skip && !todo) };
+  return [...readSubtests(block, "", output), ...readAssertions(ran, "")];
+}

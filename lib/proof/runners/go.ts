@@ -1,0 +1,50 @@
+import { posix } from "node:path";
+import { z } from "zod";
+import { crash, type Reported } from "../results.ts";
+import { cutShort, parseJsonLines } from "./reading.ts";
+import type { Runner } from "./runner.ts";
+
+const event = z.object({
+  Action: z.string(),
+  Package: z.string(),
+  Test: z.string().optional(),
+  Output: z.string().default(""),
+});
+
+const statuses = { pass: "passed", fail: "failed", skip: "skipped" } as const;
+const isEnd = (action: string): action is keyof typeof statuses => Object.hasOwn(statuses, action);
+
+/** Go reports by package, so a test's `file` is its package's folder. */
+export const go: Runner = {
+  program: /^go$/,
+  takesValue: /^-(run|tags|timeout|count|p|parallel|cpu|ldflags|cover(profile|pkg|mode))$/,
+  dropped: /^-(json|v|failfast|count|cover.*)$/,
+  unitOf: posix.dirname,
+  command: (start, paths) => `go list -m | head -n 1; ${start} -json -count=1 ${paths || "./..."}`,
+  read(output) {
+    const [module = ""] = output.report.split("\n", 1);
+    const byPackage = Map.groupBy(parseJsonLines(output.report, event), (line) => line.Package);
+    const unbuilt = [...output.report.matchAll(/^FAIL\s+(\S+) \[\w+ failed\]/gm)].map(
+      ([, name = ""]) => name,
+    );
+    const locate = (name: string) => output.locate(`.${name.slice(module.length)}`) || ".";
+
+    const tests = [...byPackage].flatMap(([name, events]) => {
+      const file = locate(name);
+      const named = [...Map.groupBy(events, (line) => line.Test)].flatMap(([test, lines]): Reported[] => {
+        if (!test) return [];
+        const end = lines.map((line) => line.Action).findLast(isEnd);
+        const text = lines.map((line) => line.Output.replace(/^\s*(===|---) .*\n/, "")).join("");
+        if (!end) return [cutShort(file, test.split("/"), { ...output, log: text.slice(0, 1800) })];
+        // A parent with nothing to say failed only because its subtest did.
+        const isEcho = end === "fail" && !text && events.some((line) => line.Test?.startsWith(`${test}/`));
+        const status = isEcho ? "passed" : statuses[end];
+        return [{ file, name: test.split("/"), status, message: status === "failed" ? text : undefined }];
+      });
+      const isUnexplained =
+        events.at(-1)?.Action === "fail" && named.every((test) => test.status !== "failed");
+      return isUnexplained ? [...named, crash(file, output.log)] : named;
+    });
+    return [...tests, ...unbuilt.map((name) => crash(locate(name), output.log))];
+  },
+};

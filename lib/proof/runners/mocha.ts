@@ -1,0 +1,60 @@
+import { z } from "zod";
+import { crash, type Reported } from "../results.ts";
+import { cutShort, parseJsonLines } from "./reading.ts";
+import type { Runner } from "./runner.ts";
+
+/** mocha's own reporters write at the end, and so say nothing of a test that hangs or exits. */
+const helper = `
+const { appendFileSync } = require("fs");
+const { DOCKET_REPORT } = process.env;
+const namesOf = (test) => (test.parent ? [...namesOf(test.parent), test.title] : []);
+const fileOf = (test) => test.file || (test.parent ? fileOf(test.parent) : "");
+const neverBail = (suite) => {
+  if (suite.bail) suite.bail(false);
+  (suite.suites || []).forEach(neverBail);
+};
+
+module.exports = function (runner) {
+  const record = (event) => (test, error) => {
+    const stack = String((error && error.stack) || "");
+    const said = error ? String(error.message || error) : "";
+    const message = stack.includes(said) ? stack : said + "\\n" + stack;
+    const line = { event, file: fileOf(test), name: namesOf(test), isTest: test.type === "test", message };
+    appendFileSync(DOCKET_REPORT, JSON.stringify(line) + "\\n");
+  };
+  neverBail(runner.suite);
+  runner.on("test", record("started"));
+  runner.on("pass", record("passed"));
+  runner.on("fail", record("failed"));
+  runner.on("pending", record("skipped"));
+};
+`;
+
+const line = z.object({
+  event: z.enum(["started", "passed", "failed", "skipped"]),
+  file: z.string(),
+  name: z.array(z.string()),
+  isTest: z.boolean(),
+  message: z.string(),
+});
+
+export const mocha: Runner = {
+  program: /^_?(ts-)?mocha$/,
+  takesValue:
+    /^(-[rRtsugfnOp]|--(require|import|loader|reporter(-options?)?|timeout|slow|ui|grep|fgrep|config|opts|file|ignore|exclude|extension|compilers|globals?|retries|node-option|jobs))$/,
+  dropped: /^(-[bwRO]|--(bail|watch|reporter.*|forbid-only|forbid-pending|parallel))$/,
+  helper,
+  command: (start, paths) => `${start} --exit --reporter "$DOCKET_HELPER" ${paths}`,
+  read(output) {
+    const lines = parseJsonLines(output.report, line);
+    const tests = lines.flatMap(({ event, file, name, isTest, message }): Reported[] => {
+      if (event === "started") return [];
+      if (!isTest) return [crash(file && output.locate(file), `${name.join(" > ")}\n${message}`)];
+      return [{ file: file && output.locate(file), name, status: event, message: message || undefined }];
+    });
+    const last = lines.at(-1);
+    return last?.event === "started"
+      ? [...tests, cutShort(output.locate(last.file), last.name, output)]
+      : tests;
+  },
+};

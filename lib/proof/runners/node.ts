@@ -1,0 +1,96 @@
+import { z } from "zod";
+import type { Reported } from "../results.ts";
+import { matchingFiles } from "./discover.ts";
+import { cutShort, parseJsonLines } from "./reading.ts";
+import type { Runner } from "./runner.ts";
+
+/**
+ * Both the reporter and, in the test's own process, a witness of early exits. The runner sends its events
+ * asynchronously, so those of a test that ends the process never reach a reporter.
+ */
+const helper = `
+const { appendFileSync } = require("node:fs");
+const { inspect } = require("node:util");
+const { DOCKET_REPORT, NODE_TEST_CONTEXT } = process.env;
+const write = (line) => appendFileSync(DOCKET_REPORT, JSON.stringify(line) + "\\n");
+
+if (NODE_TEST_CONTEXT && !process.env.DOCKET_WITNESS) {
+  process.env.DOCKET_WITNESS = "1";
+  const tests = [];
+  const init = (id, type, trigger, resource) => type === "Test" && tests.push(resource);
+  require("node:async_hooks").createHook({ init }).enable();
+  const namesOf = (test) => (test.parent ? [...namesOf(test.parent), test.name] : []);
+  process.on("exit", () => {
+    const open = tests.findLast((test) => test.parent && test.startTime && !test.endTime);
+    if (open) write({ type: "exit", open: namesOf(open) });
+  });
+}
+
+module.exports = async function* (events) {
+  for await (const { type, data } of events) {
+    if (type === "test:stderr") process.stderr.write(data.message);
+    if (type === "test:diagnostic" && /^(Error|Warning)/.test(data.message)) console.error(data.message);
+    if (!/^test:(start|pass|fail)$/.test(type)) continue;
+    const error = data.details?.error;
+    const cause = error?.cause ?? error;
+    write({
+      type,
+      name: data.name,
+      nesting: data.nesting,
+      isSuite: data.details?.type === "suite",
+      isSkipped: Boolean(data.skip || data.todo || data.expectFailure),
+      failureType: error?.failureType,
+      message: error && (typeof cause === "string" ? cause : (cause.stack ?? inspect(cause))),
+    });
+  }
+};
+`;
+
+const event = z.union([
+  z.object({ type: z.literal("exit"), open: z.array(z.string()) }),
+  z.object({
+    type: z.enum(["test:start", "test:pass", "test:fail"]),
+    name: z.string(),
+    nesting: z.number(),
+    isSuite: z.boolean(),
+    isSkipped: z.boolean(),
+    failureType: z.string().optional(),
+    message: z.string().optional(),
+  }),
+]);
+
+const defaultPatterns = ["**/{test,test-*,*[._-]test}.?(c|m)[jt]s", "**/test/**/*.?(c|m)[jt]s"];
+
+export const node: Runner = {
+  takesValue:
+    /^(-r|-C|--(require|import|(experimental-)?loader|conditions|env-file|test-[\w-]*(reporter|destination|pattern|concurrency|timeout|include|exclude|setup)))$/,
+  dropped: /^--(watch|test-reporter.*|test-coverage.*|experimental-test-coverage|test-update-snapshots)$/,
+  // Events name the file that called `test`, which may be a helper, so each file gets its own start.
+  discover: (paths, files) => matchingFiles(paths.length > 0 ? paths : defaultPatterns, files),
+  helper,
+  command: (start, paths) => `${start} --require "$DOCKET_HELPER" --test-reporter="$DOCKET_HELPER" ${paths}`,
+  read(output) {
+    const [file = ""] = output.files;
+    const tests: Reported[] = [];
+    const names: string[] = [];
+    let open: string[] | undefined;
+    for (const line of parseJsonLines(output.report, event)) {
+      if (line.type === "exit") open = line.open;
+      else if (line.type === "test:start") names[line.nesting] = line.name;
+      else {
+        const isFile = line.nesting === 0 && output.locate(line.name) === file;
+        const isCancelled = line.failureType === "cancelledByParent";
+        const failed = line.type === "test:fail" && line.failureType !== "subtestsFailed";
+        if (isFile || (line.isSuite && !failed) || (isCancelled && !line.message?.includes("pending")))
+          continue;
+        const status = line.isSkipped ? "skipped" : failed ? "failed" : "passed";
+        const name = [...names.slice(0, line.nesting), line.name];
+        const message = status === "failed" ? line.message : undefined;
+        // A suite fails by itself only in a hook or while it defines its tests.
+        tests.push({ file, name, status, message, ...(line.isSuite && { unnamed: "crash" }) });
+      }
+    }
+    const isReported = tests.some(({ name, status }) => status === "failed" && `${name}` === `${open}`);
+    return open && !isReported ? [...tests, cutShort(file, open, output)] : tests;
+  },
+};

@@ -1,0 +1,49 @@
+import type { Reported } from "../results.ts";
+
+/** One way in which a project runs tests. All but `dir` are shell words, as the project wrote them. */
+export type Suite = {
+  runner: RunnerName;
+  dir: string;
+  env: string[];
+  /** The program and its options. */
+  words: string[];
+  /** The files, folders and patterns that the project's command names. */
+  paths: string[];
+  /** What the project's script does first, such as compiling. */
+  prepare: string[];
+};
+
+export type RunnerName =
+  "ava" | "command" | "go" | "jest" | "mocha" | "node" | "pytest" | "tap" | "tape" | "tsc" | "tsd" | "vitest";
+
+/** What one start of a runner left behind. */
+export type Output = {
+  /** What it wrote to `$DOCKET_REPORT`, or else its standard output. */
+  report: string;
+  /** The end of what it printed. */
+  log: string;
+  code: number;
+  timedOut: boolean;
+  /** The files that it was asked to run, relative to the repository's root. */
+  files: string[];
+  /** Turns a path that the runner printed into one relative to the repository's root. */
+  locate: (path: string) => string;
+};
+
+export type Runner = {
+  /** Matches the name of the runner's program. */
+  program?: RegExp;
+  /** Matches the options whose value is the next word. */
+  takesValue?: RegExp;
+  /** Matches the options and subcommands that would stop early, watch, rewrite snapshots or report. */
+  dropped?: RegExp;
+  /** For a runner that gets a file at a time: which of its folder's files are tests. */
+  discover?: (paths: string[], files: string[]) => string[];
+  /** Names the smallest part of the suite that holds a file, where that is not the file. */
+  unitOf?: (file: string) => string;
+  /** A program that the command finds at `$DOCKET_HELPER`. */
+  helper?: string;
+  /** Bash that runs `start` on `paths`, both as shell text, and leaves a report. */
+  command: (start: string, paths: string) => string;
+  read: (output: Output) => Reported[];
+};

@@ -1,0 +1,13 @@
+import { readJestReport } from "./jest.ts";
+import type { Runner } from "./runner.ts";
+
+export const vitest: Runner = {
+  program: /^vitest$/,
+  takesValue:
+    /^(-[crt]|--(config|root|dir|project|workspace|mode|environment|pool|reporter|outputFile|exclude|bail|retry|shard|maxWorkers|testTimeout|testNamePattern))$/,
+  dropped:
+    /^(run|watch|dev|-[uw]|--(run|watch|ui|bail|update|changed|reporter|outputFile.*|(no-)?coverage.*))$/,
+  command: (start, paths) =>
+    `${start} --run --coverage.enabled=false --reporter=default --reporter=json --outputFile.json="$DOCKET_REPORT" ${paths}`,
+  read: readJestReport,
+};

@@ -1,0 +1,67 @@
+/** Follows a package's scripts down to the programs that they start. */
+import { posix } from "node:path";
+import picomatch from "picomatch";
+import { isAssignment, splitCommands, unquote } from "./shell.ts";
+
+export type Scripts = Record<string, string>;
+
+/** One program with its arguments, as shell words. */
+export type Invocation = { dir: string; env: string[]; words: string[] };
+
+const maxDepth = 8;
+
+/** `scriptsIn` gives the scripts of the package in a folder. `pre` and `post` scripts are left out. */
+export function invocationsOf(
+  script: string,
+  dir: string,
+  scriptsIn: (dir: string) => Scripts,
+  inherited: string[] = [],
+  depth = 0,
+): Invocation[] {
+  const exported = [...inherited];
+  return splitCommands(script).flatMap((command) => {
+    const start = command.findIndex((word) => !isAssignment(word) && !/^(cross-env|env|export)$/.test(word));
+    if (start < 0) {
+      exported.push(...command.filter(isAssignment));
+      return [];
+    }
+    const env = [...exported, ...command.slice(0, start).filter(isAssignment)];
+    const words = command.slice(start);
+    if (words[0] === "cd") {
+      dir = posix.join(dir, unquote(words[1] ?? "."));
+      return [];
+    }
+    const called = depth < maxDepth ? calledScripts(words, scriptsIn(dir)) : [];
+    if (called.length === 0) return [{ dir, env, words }];
+    return called.flatMap((body) => invocationsOf(body, dir, scriptsIn, env, depth + 1));
+  });
+}
+
+function calledScripts([program = "", ...args]: string[], scripts: Scripts): string[] {
+  const matching = (matches: (name: string) => boolean) =>
+    Object.entries(scripts).flatMap(([name, body]) => (matches(name) ? [body] : []));
+  const byGlob = (glob: string) => matching(picomatch(glob || "-"));
+  const operands = args.filter((word) => !word.startsWith("-")).map(unquote);
+
+  if (/^(run-[sp]|npm-run-all2?)$/.test(program)) return operands.flatMap(byGlob);
+  if (/^(concurrently|conc)$/.test(program)) {
+    return operands.flatMap((text) => (/^\w+:\S+$/.test(text) ? byGlob(text.replace(/^\w+:/, "")) : [text]));
+  }
+
+  const isManager = /^(npm|pnpm|yarn|bun|nr)$/.test(program) || (program === "node" && args[0] === "--run");
+  const isElsewhere = /^(-r|--recursive|-F|--filter|-ws?|--workspaces?|-C|--dir|--prefix|--cwd)(=|$)/;
+  const nameAt = args.findIndex((word) => !/^(-|run$|run-script$)/.test(word));
+  const ownArgs = program === "npm" && args.includes("--") ? args.slice(0, args.indexOf("--")) : args;
+  const managerArgs = program === "npm" ? ownArgs : args.slice(0, nameAt);
+  if (!isManager || managerArgs.some((word) => isElsewhere.test(word))) return [];
+  if (program === "bun" && args[0] === "test") return [];
+
+  const name = unquote(args[nameAt] ?? "").replace(/^t$/, "test");
+  // pnpm takes a regular expression; only its common form, a prefix, is followed.
+  const prefix = /^\/\^?([\w:-]+)(\.[*+])?\$?\/$/.exec(name)?.[1];
+  if (prefix) return matching((other) => other.startsWith(prefix));
+  const passedOn = args
+    .slice(program === "npm" ? ownArgs.length : nameAt + 1)
+    .filter((word) => word !== "--");
+  return matching((other) => other === name).map((body) => [body, ...passedOn].join(" "));
+}
