@@ -70,6 +70,11 @@ export class Git {
     return this.ask(["rev-parse", "--verify", "--quiet", "--end-of-options", `${name}^{${type}}`]);
   }
 
+  /** The object at a path in a tree or commit. */
+  at(tree: string, path: string): string | undefined {
+    return this.ask(["rev-parse", "--verify", "--quiet", `${tree}:${path}`]);
+  }
+
   ref(fullRef: string): string | undefined {
     return this.ask(["show-ref", "--verify", "--hash", "--", fullRef]);
   }
@@ -86,11 +91,13 @@ export class Git {
 
   /** The tree that merging gives, unless there is a conflict. */
   mergeTree(a: string, b: string): string | undefined {
-    return this.ask(["merge-tree", "--write-tree", a, b]);
+    const { status, stdout, stderr } = this.#spawn(["merge-tree", "--write-tree", a, b]);
+    if (status !== 0 && status !== 1) throw new Error(`git merge-tree failed (it needs git 2.38): ${stderr}`);
+    return status === 0 ? stdout.toString().trim() : undefined;
   }
 
-  list(tree: string, flags: string[] = []) {
-    const lines = this.run(["ls-tree", "-z", "--long", ...flags, tree]).split("\0");
+  list(tree: string, flags: string[] = [], ...paths: string[]) {
+    const lines = this.run(["ls-tree", "-z", "--long", ...flags, tree, "--", ...paths]).split("\0");
     return lines.filter(Boolean).map((line) => {
       const tab = line.indexOf("\t");
       const [mode = "", type = "", sha = "", size] = line.slice(0, tab).split(/ +/);

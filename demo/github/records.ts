@@ -61,3 +61,27 @@ export function hasRole(repo: Repo, who: Account, needed: Role): boolean {
   const role = roleOf(repo, who);
   return role !== undefined && ROLES.indexOf(role) >= ROLES.indexOf(needed);
 }
+
+/** The last item for each key. */
+export function latestBy<T>(items: T[], key: (item: T) => string): T[] {
+  return [...new Map(items.map((item) => [key(item), item])).values()];
+}
+
+export const checkRunsAt = (repo: Repo, sha: string) =>
+  latestBy(
+    repo.checkRuns.filter((check) => check.sha === sha),
+    ({ bot, name }) => `${bot.id} ${name}`,
+  );
+
+export const statusesAt = (repo: Repo, sha: string) =>
+  latestBy(
+    repo.statuses.filter((status) => status.sha === sha),
+    ({ context }) => context.toLowerCase(),
+  );
+
+/** The repository that once had this name. */
+export const findRenamed = (site: Site, name: string) =>
+  site.repos.find(({ formerNames }) => formerNames.some((old) => sameName(old, name)));
+
+export const rulesFor = (repo: Repo, branch: string) =>
+  repo.rulesets.filter((ruleset) => ruleset.branch === branch && ruleset.enforcement === "active");

@@ -5,8 +5,10 @@ import type { SiteEnv } from "./api/http.ts";
 import { restApi } from "./api/rest.ts";
 import { GIT_PATHS, smartHttp } from "./api/smart-http.ts";
 import { createTraffic } from "./api/traffic.ts";
+import { downloadLog } from "./api/workflows.ts";
 import { type RepoOptions, seedRepo } from "./handles/repo.ts";
 import { oauth } from "./pages/oauth.ts";
+import { pages } from "./pages/routes.ts";
 import { account } from "./records.ts";
 import { found } from "./refusal.ts";
 import { createSite, issueToken } from "./site.ts";
@@ -15,6 +17,7 @@ import type { Delivery } from "./webhooks.ts";
 
 export type { Fault, LoggedRequest, Match } from "./api/traffic.ts";
 export type { IssueHandle } from "./handles/issue.ts";
+export type { PullHandle } from "./handles/pull.ts";
 export type { RepoHandle, RepoOptions } from "./handles/repo.ts";
 export type { Delivery } from "./webhooks.ts";
 
@@ -46,6 +49,7 @@ export async function startGitHub(options: GitHubOptions) {
   for (const path of ["/api/v3/*", "/login/oauth/access_token", ...GIT_PATHS])
     routes.use(path, traffic.middleware);
   routes.route("/api/v3", restApi(rateLimit)).route("/login/oauth", oauth()).route("/", smartHttp);
+  routes.get("/_logs/:ticket", downloadLog).route("/", pages);
 
   const server = await listen(routes.fetch, options.port);
   site.url = server.url;
@@ -93,6 +97,8 @@ export async function startGitHub(options: GitHubOptions) {
       );
       return webhooks.idle();
     },
+    /** Tells of every event as it happens, held or not, so that a scripted CI or reviewer can react. */
+    watch: (watcher: (delivery: Delivery) => unknown) => void webhooks.watchers.push(watcher),
     holdWebhooks: () => webhooks.hold(),
     /** Sends what `reorder` returns, so it can drop, repeat and shuffle. */
     releaseWebhooks(reorder?: (held: Delivery[]) => Delivery[]) {

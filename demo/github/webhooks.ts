@@ -19,6 +19,7 @@ const TIMEOUT_MS = 10_000;
 export class Webhooks {
   url: string | undefined;
   readonly deliveries: Delivery[] = [];
+  readonly watchers: ((delivery: Delivery) => unknown)[] = [];
   readonly #app: App;
   readonly #closed = new AbortController();
   #held: Delivery[] | undefined;
@@ -36,6 +37,8 @@ export class Webhooks {
     this.deliveries.push(delivery);
     if (this.#held) this.#held.push(delivery);
     else this.send(delivery);
+    // Later, so that a watcher never acts in the middle of the action that it is told of.
+    for (const watcher of this.watchers) queueMicrotask(() => watcher(delivery));
   }
 
   send(delivery: Delivery) {

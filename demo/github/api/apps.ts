@@ -8,7 +8,7 @@ import { appJson, installationJson, repoJson } from "#demo/github/shapes/repos.t
 import { issueToken } from "#demo/github/site.ts";
 import type { Site } from "#demo/github/state.ts";
 import { allows, covers } from "./access.ts";
-import { input, link, page, pageSize, type SiteEnv } from "./http.ts";
+import { byId, input, link, page, pageSize, type SiteEnv } from "./http.ts";
 
 export const apps = new Hono<SiteEnv>();
 
@@ -17,9 +17,6 @@ const asApp = createMiddleware<SiteEnv>(async (c, next) => {
   await next();
 });
 apps.use("/app/*", asApp);
-
-const installationOf = (site: Site, id: string) =>
-  found(site.installations.find((each) => each.id === Number(id)));
 
 apps.get("/app", (c) => {
   const { site } = c.var;
@@ -31,7 +28,7 @@ apps.get("/app/installations", (c) =>
 );
 
 apps.get("/app/installations/:id", (c) =>
-  c.json(installationJson(c.var.site, installationOf(c.var.site, c.req.param("id")))),
+  c.json(installationJson(c.var.site, byId(c, c.var.site.installations))),
 );
 
 apps.on("GET", ["/repos/:owner/:name/installation", "/repositories/:id/installation"], asApp, (c) => {
@@ -49,7 +46,7 @@ const narrowing = z.object({
 
 apps.post("/app/installations/:id/access_tokens", async (c) => {
   const { site } = c.var;
-  const installation = installationOf(site, c.req.param("id"));
+  const installation = byId(c, site.installations);
   const asked = await input(c, narrowing);
   const repos = [...asked.repository_ids, ...asked.repositories].map((key) =>
     found(

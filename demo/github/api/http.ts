@@ -1,7 +1,7 @@
 import type { HttpBindings } from "@hono/node-server";
 import type { Context } from "hono";
 import type { z } from "zod";
-import { Refusal } from "#demo/github/refusal.ts";
+import { found, Refusal } from "#demo/github/refusal.ts";
 import type { Grant, Repo, Site } from "#demo/github/state.ts";
 
 export type SiteEnv = { Bindings: HttpBindings; Variables: { site: Site; grant: Grant } };
@@ -60,3 +60,7 @@ export const wrappedBase64 = (bytes: Buffer) => bytes.toString("base64").replace
 
 /** Only a read is told that the move is permanent; a write gets the status that keeps its method and body. */
 export const moved = (c: Context, url: string) => c.redirect(url, c.req.method === "GET" ? 301 : 307);
+
+/** The item that the route's `:id` names. */
+export const byId = <T extends { id: number }>(c: Context, items: T[]): T =>
+  found(items.find(({ id }) => id === Number(c.req.param("id"))));

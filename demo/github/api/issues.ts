@@ -22,7 +22,7 @@ import { found } from "#demo/github/refusal.ts";
 import { commentJson, issueEventJson, issueJson, labelJson } from "#demo/github/shapes/issues.ts";
 import type { Issue, Label, Role } from "#demo/github/state.ts";
 import { requireRead, writer } from "./access.ts";
-import { input, moved, page, type RepoEnv, updatedSince } from "./http.ts";
+import { byId, input, moved, page, type RepoEnv, updatedSince } from "./http.ts";
 
 export const issues = new Hono<RepoEnv>();
 
@@ -120,7 +120,9 @@ issues.post(`${ISSUE}/comments`, async (c) => {
 });
 
 const commentsOf = (c: Call) =>
-  issuesOf(c.var.repo).flatMap((issue) => issue.comments.map((comment) => ({ ...comment, issue, comment })));
+  issuesOf(c.var.repo).flatMap((issue) =>
+    issue.comments.map((comment) => ({ id: comment.id, updatedAt: comment.updatedAt, issue, comment })),
+  );
 
 issues.get("/issues/comments", (c) => {
   requireRead(c.var, ...EITHER);
@@ -129,7 +131,7 @@ issues.get("/issues/comments", (c) => {
 });
 
 issues.on(["GET", "PATCH", "DELETE"], "/issues/comments/:id", async (c) => {
-  const { issue, comment } = found(commentsOf(c).find(({ id }) => id === Number(c.req.param("id"))));
+  const { issue, comment } = byId(c, commentsOf(c));
   if (c.req.method === "GET") return c.json(commentJson(toRead(c, issue), comment));
   const { grant } = c.var;
   // Write access is enough to change anyone's comment, so a wrong id overwrites a stranger's words.

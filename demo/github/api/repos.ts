@@ -2,7 +2,7 @@ import { posix } from "node:path";
 import { Hono } from "hono";
 import { branchHead } from "#demo/github/actions/refs.ts";
 import { changedFiles, commitsBetween, log, readCommit } from "#demo/github/history.ts";
-import { hasRole, roleOf } from "#demo/github/records.ts";
+import { hasRole, roleOf, rulesFor } from "#demo/github/records.ts";
 import { found, Refusal } from "#demo/github/refusal.ts";
 import { commitJson } from "#demo/github/shapes/commits.ts";
 import { repoJson, userJson } from "#demo/github/shapes/repos.ts";
@@ -63,9 +63,6 @@ function protectionJson(repo: Repo, branch: string) {
     },
   };
 }
-
-const rulesFor = (repo: Repo, branch: string) =>
-  repo.rulesets.filter((ruleset) => ruleset.branch === branch && ruleset.enforcement === "active");
 
 const isProtected = (repo: Repo, branch: string) =>
   repo.protection.has(branch) || rulesFor(repo, branch).length > 0;
@@ -156,7 +153,7 @@ repos.on("GET", ["/contents", "/contents/", "/contents/:path{.+}"], (c) => {
   const path = c.req.param("path")?.replace(/\/$/, "") ?? "";
   const ref = c.req.query("ref") ?? defaultBranch;
   const commit = found(git.resolve(ref), `No commit found for the ref ${ref}`);
-  const sha = found(git.ask(["rev-parse", "--verify", "--quiet", `${commit}:${path}`]));
+  const sha = found(git.at(commit, path));
   const entryJson = (at: string, id: string, type: string, size = 0) => ({
     type,
     name: posix.basename(at),

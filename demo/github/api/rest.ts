@@ -1,13 +1,18 @@
 import { Hono } from "hono";
-import { findRepo, sameName } from "#demo/github/records.ts";
+import { findRenamed, findRepo } from "#demo/github/records.ts";
 import { found, Refusal } from "#demo/github/refusal.ts";
 import { authenticate, canSee } from "./access.ts";
 import { apps } from "./apps.ts";
+import { checks } from "./checks.ts";
+import { gitData } from "./git-data.ts";
+import { gitRefs } from "./git-refs.ts";
 import { moved, type RepoEnv } from "./http.ts";
 import { issues } from "./issues.ts";
+import { pulls } from "./pulls.ts";
 import { rateLimit } from "./rate-limit.ts";
 import { repos } from "./repos.ts";
 import { users } from "./users.ts";
+import { workflows } from "./workflows.ts";
 
 export function restApi(limits: { perHour: number }) {
   const api = new Hono<RepoEnv>();
@@ -31,15 +36,15 @@ export function restApi(limits: { perHour: number }) {
       const name = `${c.req.param("owner")}/${c.req.param("repo")}`;
       const current =
         findRepo(site, name) ?? site.repos.find(({ id }) => id === Number(c.req.param("repoId")));
-      const repo =
-        current ?? site.repos.find(({ formerNames }) => formerNames.some((old) => sameName(old, name)));
+      const repo = current ?? findRenamed(site, name);
       c.set("repo", found(repo && canSee(grant, repo) ? repo : null));
       return current
         ? next()
         : moved(c, c.req.url.replace(/repos\/[^/]+\/[^/?]+/, `repositories/${c.var.repo.id}`));
     });
     // A ref may hold slashes, so `repos` and its `/commits/{ref}` come after the routes below that path.
-    for (const routes of [issues, repos]) api.route(prefix, routes);
+    for (const routes of [issues, gitData, gitRefs, pulls, checks, workflows, repos])
+      api.route(prefix, routes);
   }
   api.all("*", () => {
     throw new Refusal(404, "Not Found");

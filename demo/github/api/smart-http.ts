@@ -1,7 +1,7 @@
 import { execa } from "execa";
 import { Hono } from "hono";
 import { gitEnvironment } from "#demo/github/git.ts";
-import { findRepo, sameName } from "#demo/github/records.ts";
+import { findRenamed, findRepo } from "#demo/github/records.ts";
 import { Refusal } from "#demo/github/refusal.ts";
 import { authenticate, canSee, requireRead } from "./access.ts";
 import type { SiteEnv } from "./http.ts";
@@ -22,9 +22,7 @@ smartHttp.on(["GET", "POST"], GIT_PATHS, async (c) => {
   const grant = await authenticate(site, c.req.header("authorization"));
   c.set("grant", grant);
   const name = `${c.req.param("owner")}/${c.req.param("repo")}`.replace(/\.git$/, "");
-  const repo =
-    findRepo(site, name) ??
-    site.repos.find(({ formerNames }) => formerNames.some((old) => sameName(old, name)));
+  const repo = findRepo(site, name) ?? findRenamed(site, name);
   if (!repo || !canSee(grant, repo))
     throw new Refusal(grant.kind === "anonymous" ? 401 : 404, "Repository not found.");
   requireRead({ grant, repo }, "contents");

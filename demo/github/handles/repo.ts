@@ -1,5 +1,6 @@
 import { type IssueDraft, openIssue } from "#demo/github/actions/issues.ts";
 import { newLabel } from "#demo/github/actions/labels.ts";
+import { openPull, type PullDraft } from "#demo/github/actions/pulls.ts";
 import { branchHead, type Files, moveRef, signatureOf, treeWith } from "#demo/github/actions/refs.ts";
 import {
   createRepo,
@@ -9,12 +10,14 @@ import {
   setPrivate,
   uninstall,
 } from "#demo/github/actions/repos.ts";
-import { account, fullName, issuesOf } from "#demo/github/records.ts";
+import { account, fullName, issuesOf, pullsOf } from "#demo/github/records.ts";
 import { found } from "#demo/github/refusal.ts";
 import { htmlUrl } from "#demo/github/shapes/repos.ts";
 import type { Repo, Role, Site } from "#demo/github/state.ts";
 import { act, type By } from "./actor.ts";
+import { ciHandle } from "./ci.ts";
 import { IssueHandle } from "./issue.ts";
+import { PullHandle } from "./pull.ts";
 
 export interface RepoOptions {
   /** The App's owner by default. A login that is not yet known becomes an organization. */
@@ -60,10 +63,12 @@ export class RepoHandle {
   readonly #repo: Repo;
   readonly id: number;
   readonly gitDirectory: string;
+  readonly ci: ReturnType<typeof ciHandle>;
 
   constructor(repo: Repo) {
     this.#repo = repo;
     this.id = repo.id;
+    this.ci = ciHandle(repo);
     this.gitDirectory = repo.git.directory;
   }
 
@@ -89,6 +94,9 @@ export class RepoHandle {
     return issuesOf(this.#repo)
       .filter((issue) => !issue.pull)
       .map((issue) => new IssueHandle(issue));
+  }
+  get pulls() {
+    return pullsOf(this.#repo).map((issue) => new PullHandle(issue));
   }
 
   /** The commit that a branch, tag or sha names. */
@@ -154,6 +162,17 @@ export class RepoHandle {
 
   openIssue(draft: IssueDraft & Required<By>): Promise<IssueHandle> {
     return act(this.#repo.site, draft, (by) => new IssueHandle(openIssue(this.#repo, by, draft)));
+  }
+
+  openPull(draft: PullDraft & By): Promise<PullHandle> {
+    return act(this.#repo.site, draft, (by) => new PullHandle(openPull(this.#repo, by, draft)));
+  }
+
+  pull(number: number): PullHandle {
+    return found(
+      this.pulls.find((pull) => pull.number === number),
+      `${this.fullName} has no pull request ${number}.`,
+    );
   }
 
   issue(number: number): IssueHandle {

@@ -46,6 +46,7 @@ summary { cursor: pointer; }
 .markdown table { display: block; overflow-x: auto; border-collapse: collapse; }
 .markdown :is(th, td) { border: 1px solid var(--line); padding: .3rem .7rem; }
 .markdown blockquote { padding-left: 1rem; border-left: 3px solid var(--line); color: var(--quiet); }
+.markdown .task-list-item { list-style: none; margin-left: -1.5rem; }
 .markdown img { max-width: 100%; }
 .diff { display: grid; padding: .5rem 0; }
 .diff span { padding: 0 1rem; }
