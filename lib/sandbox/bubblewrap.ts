@@ -1,19 +1,9 @@
 /** The command line that puts one command behind the boundary. */
 import { join } from "node:path";
+import type { Layout } from "./layout.ts";
+import { type Limits, limited } from "./limits.ts";
 import { isolation, type Machine } from "./machine.ts";
-import { type Command, history, home, type Network, workTree } from "./sandbox.ts";
-
-/** What is stored of a sandbox. Paths are the host's. */
-export type Layout = {
-  /** The snapshot under the disk, when the disk is an overlay. */
-  lower?: string | undefined;
-  mirror?: string | undefined;
-  env: Record<string, string>;
-  path: string[];
-  network?: Network | undefined;
-};
-
-export type Limits = { memoryBytes: number; processes: number; fileBytes: number };
+import { type Command, history, home, workTree } from "./sandbox.ts";
 
 export type Place = { machine: Machine; limits: Limits; folder: string; layout: Layout };
 
@@ -47,18 +37,15 @@ export function commandLine(place: Place, command: Command, scratch: string, ext
     ...["--bind", join(folder, "tmp"), "/dev/shm", "--remount-ro", "/dev"],
     ...machine.mounts,
     ...Object.keys(ownEtc).flatMap((name) => ["--ro-bind", join(folder, name), `/etc/${name}`]),
-    ...(layout.lower ? ["--overlay-src", layout.lower, "--overlay", disk, scratch] : ["--bind", disk]),
+    ...layout.layers.flatMap((snapshot) => ["--overlay-src", join(snapshot, "disk")]),
+    ...(layout.layers.length > 0 ? ["--overlay", disk, scratch] : ["--bind", disk]),
     "/sandbox",
     ...(layout.mirror ? ["--ro-bind", layout.mirror, history] : []),
     ...extra,
     ...["--remount-ro", "/", "--chdir", workTree],
     ...Object.entries(env).flatMap(([name, value]) => ["--setenv", name, value]),
     "--",
-    // In a session of its own, the command cannot signal the processes that watch over it.
-    "/usr/bin/setsid",
-    "/usr/bin/prlimit",
-    ...[`--data=${limits.memoryBytes}`, `--nproc=${limits.processes}`, `--fsize=${limits.fileBytes}`],
-    "--core=0",
+    ...limited(limits),
     ...["/bin/bash", "--norc", "-c", command.script, "bash", ...(command.args ?? [])],
   ];
 }

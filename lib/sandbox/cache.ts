@@ -1,9 +1,12 @@
-/** Snapshots on disk. One appears by a single rename, so a kill never leaves half of one. */
-import { mkdir, readlink, rename, symlink } from "node:fs/promises";
+/** Snapshots, mirrors and downloads on disk, and the limit on their size. */
+import { statSync } from "node:fs";
+import { mkdir, readFile, readlink, rename, symlink, utimes, writeFile } from "node:fs/promises";
 import { join } from "node:path";
-import { digest, entries, unless } from "./files.ts";
+import { digest, entries, exec, moveToTrash, remove, unless } from "./files.ts";
+import { foldersUsedBy, readLayout } from "./layout.ts";
 
-export const snapshotFolder = (root: string, key: string) => join(root, "snapshots", digest(key));
+/** Longer than it takes to get from asking for a folder to a sandbox that records its use. */
+const graceMs = 5 * 60_000;
 
 /** Claims are numbered links, so that of all who find the last holder gone, only one takes over. */
 export async function claim(root: string, key: string, name: string, exists: (name: string) => boolean) {
@@ -17,7 +20,59 @@ export async function claim(root: string, key: string, name: string, exists: (na
   }
 }
 
-export async function keepSnapshot(root: string, disk: string, key: string): Promise<void> {
-  await mkdir(join(root, "snapshots"), { recursive: true });
-  await unless(["ENOENT", "ENOTEMPTY", "EEXIST"], rename(disk, snapshotFolder(root, key)));
+/** Marks a folder as just used, and says whether it exists. */
+export async function touch(folder: string): Promise<boolean> {
+  const touched = utimes(folder, new Date(), new Date()).then(() => true);
+  return (await unless(["ENOENT"], touched)) ?? false;
+}
+
+const usedAt = (folder: string) => statSync(folder, { throwIfNoEntry: false })?.mtimeMs ?? Date.now();
+const isRecent = (folder: string) => Date.now() - usedAt(folder) < graceMs;
+
+async function measure(folder: string): Promise<number> {
+  const { stdout } = await exec("du", ["-sk", folder]).catch((error: { stdout?: string }) => error);
+  return (Number.parseInt(stdout ?? "", 10) || 0) * 1024;
+}
+
+/** A snapshot never changes, so it is measured once. */
+async function snapshotSize(folder: string): Promise<number> {
+  const file = join(folder, "size");
+  const stored = Number(await unless(["ENOENT"], readFile(file, "utf8")));
+  if (stored) return stored;
+  const size = await measure(folder);
+  await unless(["ENOENT"], writeFile(file, `${size}`));
+  return size;
+}
+
+async function foldersOf(root: string, kind: string): Promise<string[]> {
+  return (await entries(join(root, kind))).map((name) => join(root, kind, name));
+}
+
+async function foldersInUse(root: string): Promise<Set<string>> {
+  const sandboxes = await Promise.all((await foldersOf(root, "sandboxes")).map(readLayout));
+  const snapshots = await Promise.all((await foldersOf(root, "snapshots")).map(readLayout));
+  return new Set([
+    ...sandboxes.flatMap((layout) => (layout ? foldersUsedBy(layout) : [])),
+    ...snapshots.flatMap((layout) => layout?.layers ?? []),
+  ]);
+}
+
+/** Removes the least recently used folders until the rest fit, but none that something lies on. */
+export async function evict(root: string, limitBytes: number): Promise<void> {
+  const sizes = new Map<string, number>();
+  for (const folder of await foldersOf(root, "snapshots")) sizes.set(folder, await snapshotSize(folder));
+  for (const kind of ["downloads", "mirrors"]) {
+    for (const folder of await foldersOf(root, kind)) sizes.set(folder, await measure(folder));
+  }
+  while (sizes.values().reduce((sum, size) => sum + size, 0) > limitBytes) {
+    const inUse = await foldersInUse(root);
+    const free = [...sizes.keys()].filter((folder) => !inUse.has(folder) && !isRecent(folder));
+    const [oldest] = free.sort((one, other) => usedAt(one) - usedAt(other));
+    if (!oldest) return;
+    sizes.delete(oldest);
+    const trashed = await moveToTrash(root, oldest);
+    // Whoever wants a folder touches it first, so a use that began since the look above shows here.
+    if (trashed && isRecent(trashed)) await unless(["ENOTEMPTY"], rename(trashed, oldest));
+    if (trashed) await remove(trashed);
+  }
 }

@@ -31,8 +31,15 @@ const folderOf = (sandboxFolder: string, id: string) => join(sandboxFolder, "com
 
 export async function startDetached(place: Place, id: string, command: Command): Promise<void> {
   const folder = folderOf(place.folder, id);
-  if (existsSync(folder)) return;
-  const draft = await commandFolder(place);
+  const draft = existsSync(folder) ? undefined : await commandFolder(place);
+  if (!draft) return;
+  await launch(place, command, draft, folder).catch((error: unknown) => {
+    // Without its draft, the sandbox was destroyed meanwhile, and `wait` will say so.
+    if (existsSync(draft)) throw error;
+  });
+}
+
+async function launch(place: Place, command: Command, draft: string, folder: string): Promise<void> {
   await writeFile(join(draft, "stdin"), command.stdin ?? "");
   const network = place.layout.network && (await openNetwork(place.layout.network, draft, folder));
   const line = commandLine(
@@ -59,7 +66,7 @@ export async function startDetached(place: Place, id: string, command: Command):
   });
   child.on("error", (error) => child.stderr.destroy(error)).unref();
   const complaint = await text(child.stderr);
-  if (complaint && existsSync(draft)) throw new Error(`The command could not start: ${complaint.trim()}`);
+  if (complaint) throw new Error(`The command could not start: ${complaint.trim()}`);
 }
 
 async function readResult(folder: string): Promise<Finished> {

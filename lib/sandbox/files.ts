@@ -1,7 +1,7 @@
 import { execFile } from "node:child_process";
 import { createHash, randomUUID } from "node:crypto";
 import { mkdir, readdir, rename } from "node:fs/promises";
-import { join } from "node:path";
+import { basename, join } from "node:path";
 import { promisify } from "node:util";
 
 export const exec = promisify(execFile);
@@ -23,7 +23,7 @@ export const entries = async (folder: string) => (await unless(["ENOENT"], readd
 
 /** Takes a folder out of use in one step, and says where it went. */
 export async function moveToTrash(root: string, folder: string): Promise<string | undefined> {
-  const target = join(root, "trash", randomUUID());
+  const target = join(root, "trash", `${basename(folder)}~${randomUUID()}`);
   await mkdir(join(root, "trash"), { recursive: true, mode: 0o700 });
   return unless(
     ["ENOENT"],

@@ -1,9 +1,10 @@
 /** What a sandbox takes from the machine: its programs, read-only, and nothing that is anyone's data. */
-import { existsSync, lstatSync, readlinkSync, realpathSync } from "node:fs";
+import { existsSync, lstatSync, readlinkSync } from "node:fs";
 import { mkdir, mkdtemp } from "node:fs/promises";
 import { homedir } from "node:os";
-import { basename, delimiter, dirname, join } from "node:path";
+import { basename, dirname, join } from "node:path";
 import { exec, remove } from "./files.ts";
+import { findTools, onPath } from "./toolchain.ts";
 
 export type Machine = {
   bwrap: string;
@@ -13,7 +14,7 @@ export type Machine = {
   overlays: boolean;
 };
 
-const systemPath = ["/usr/local/bin", "/usr/bin", "/bin", "/usr/sbin", "/sbin"];
+export const systemPath = ["/usr/local/bin", "/usr/bin", "/bin", "/usr/sbin", "/sbin"];
 const systemFolders = ["/usr", "/bin", "/sbin", "/lib", "/lib32", "/lib64", "/nix/store"];
 const systemFiles = [
   "alternatives",
@@ -30,32 +31,25 @@ const systemFiles = [
   "ssl/openssl.cnf",
 ].map((name) => `/etc/${name}`);
 
-export function findProgram(name: string, path = (process.env.PATH ?? "").split(delimiter)) {
-  return path.map((folder) => join(folder, name)).find((file) => existsSync(file));
-}
-
 export function needProgram(name: string, debianPackage: string): string {
-  const found = findProgram(name);
+  const [found] = onPath(name);
   if (found) return found;
   throw new Error(
     `The sandbox needs the program "${name}", which is not on PATH. Install it, for example with: sudo apt-get install ${debianPackage}`,
   );
 }
 
-/** The parts of an installation outside the system's folders. Its `etc` may hold an npmrc with a token. */
+/** Folders among the programs in which people keep settings, applications and their secrets. */
+const privateFolders = ["/usr/etc", "/usr/src", "/usr/local/etc", "/usr/local/src", "/usr/local/var"];
+
+/** The parts of a tool's installation. Its `etc` is left out, since an npmrc there may hold a token. */
 function installation(program: string): string[] {
-  const bin = dirname(program);
-  if (systemFolders.some((folder) => bin.startsWith(`${folder}/`))) return [];
-  const prefix = dirname(bin);
-  const isShared = basename(bin) !== "bin" || [homedir(), join(homedir(), ".local"), "/"].includes(prefix);
+  const prefix = dirname(dirname(program));
+  if (["/usr", "/usr/local"].includes(prefix)) return [];
+  const isShared = !program.includes("/bin/") || [homedir(), join(homedir(), ".local"), "/"].includes(prefix);
   if (isShared) return [program];
   const parts = basename(program) === "go" ? [""] : ["bin", "lib", "include", "ssl/openssl.cnf"];
   return parts.map((part) => join(prefix, part));
-}
-
-function programs(): string[] {
-  const go = findProgram("go");
-  return [process.execPath, ...(go ? [go] : [])].map((program) => realpathSync(program));
 }
 
 function mountsFor(paths: string[]): string[] {
@@ -75,16 +69,39 @@ export async function inspectMachine(root: string): Promise<Machine> {
     );
   }
   const bwrap = needProgram("bwrap", "bubblewrap");
-  const own = programs();
-  const mounts = mountsFor([...systemFolders, ...systemFiles, ...own.flatMap(installation)]);
+  const tools = findTools();
+  const ownFolders = [root, process.cwd(), homedir()].filter(
+    (folder) => folder.startsWith("/usr/") && !/^\/usr\/(local|bin|sbin|lib|share)$/.test(folder),
+  );
+  const hidden = [...privateFolders, ...ownFolders].filter((folder) => existsSync(folder));
+  const outermost = [...new Set(hidden)].filter(
+    (one) => !hidden.some((other) => one.startsWith(`${other}/`)),
+  );
+  const mounts = [
+    ...mountsFor([...systemFolders, ...systemFiles]),
+    ...outermost.flatMap((folder) => ["--tmpfs", folder]),
+    ...mountsFor([...tools.node, ...tools.go].flatMap(installation)),
+    ...outermost.flatMap((folder) => ["--remount-ro", folder]),
+  ];
   const attempt = (...args: string[]) =>
     exec(bwrap, [...isolation, ...mounts, "--proc", "/proc", ...args, "/bin/sh", "-c", ":"]);
 
   await mkdir(join(root, "trash"), { recursive: true, mode: 0o700 });
   const probe = await mkdtemp(join(root, "trash", "probe-"));
-  const [lower, upper, work] = [join(probe, "lower"), join(probe, "upper"), join(probe, "work")];
-  await Promise.all([lower, upper, work].map((folder) => mkdir(folder)));
-  const overlays = await attempt("--overlay-src", lower, "--overlay", upper, work, "/sandbox").then(
+  const [lower, upper] = [join(probe, "lower"), join(probe, "upper")];
+  // Commands overlap, so the kernel has to accept two mounts of one disk.
+  const scratches = [join(probe, "one"), join(probe, "two")];
+  await Promise.all([lower, upper, ...scratches].map((folder) => mkdir(folder)));
+  const overlays = await attempt(
+    ...scratches.flatMap((scratch) => [
+      "--overlay-src",
+      lower,
+      "--overlay",
+      upper,
+      scratch,
+      `/${basename(scratch)}`,
+    ]),
+  ).then(
     () => true,
     () => false,
   );
@@ -96,20 +113,6 @@ export async function inspectMachine(root: string): Promise<Machine> {
       );
     });
   }
-  return { bwrap, mounts, overlays, path: [...new Set([...own.map(dirname), ...systemPath])] };
-}
-
-export async function toolVersions({ path }: Machine): Promise<Record<string, string>> {
-  const version = async (name: string, flag: string) => {
-    const program = findProgram(name, path);
-    const printed = program && (await exec(program, [flag], { cwd: "/" }).catch(() => undefined));
-    return (printed && /\d+\.\d+(\.\d+)?/.exec(printed.stdout)?.[0]) || undefined;
-  };
-  const [python, go] = await Promise.all([version("python3", "--version"), version("go", "version")]);
-  return {
-    platform: `${process.platform}-${process.arch}`,
-    node: process.versions.node,
-    ...(python && { python }),
-    ...(go && { go }),
-  };
+  const defaults = [tools.node[0], tools.go[0]].flatMap((program) => (program ? [dirname(program)] : []));
+  return { bwrap, mounts, overlays, path: [...new Set([...defaults, ...systemPath])] };
 }

@@ -5,6 +5,7 @@
 import { existsSync } from "node:fs";
 import { mkdir } from "node:fs/promises";
 import { join } from "node:path";
+import { touch } from "./cache.ts";
 import { digest, exec } from "./files.ts";
 import { needProgram } from "./machine.ts";
 import type { Source } from "./sandbox.ts";
@@ -20,7 +21,7 @@ whole() { git rev-list --quiet --objects "$1^{commit}" --not --all 2>/dev/null; 
 missing=()
 for commit; do whole "$commit" || missing+=("$commit"); done
 if [ -n "$missing" ]; then
-  git fetch --quiet --no-tags --no-write-fetch-head --no-auto-gc --no-recurse-submodules --update-shallow \\
+  timeout --foreground 200 git fetch --quiet --no-tags --no-write-fetch-head --no-auto-gc --no-recurse-submodules --update-shallow \\
     -- "$url" $(for commit in "\${missing[@]}"; do echo "$commit:refs/kept/$commit"; done)
 fi
 for commit; do git update-ref "refs/kept/$commit" "$commit"; done
@@ -67,21 +68,11 @@ export async function mirrorWith(root: string, source: Source, commits: string[]
   if (invalid !== undefined) throw new Error(`"${invalid}" is not the full hash of a commit.`);
   const mirror = join(root, "mirrors", digest(source.key));
   const isKept = (commit: string) => existsSync(join(mirror, "refs", "kept", commit));
-  if (existsSync(mirror) && commits.every(isKept)) return mirror;
+  if ((await touch(mirror)) && commits.every(isKept)) return mirror;
 
-  await mkdir(mirror, { recursive: true });
-  const locked = [
-    "flock",
-    `${mirror}.lock`,
-    "bash",
-    "--norc",
-    "-c",
-    fetchMissing,
-    "bash",
-    mirror,
-    source.url,
-  ];
-  await exec("timeout", ["220", ...locked, ...new Set(commits)], await gitOptions(source)).catch(
+  await mkdir(mirror, { recursive: true, mode: 0o700 });
+  const args = ["--wait", "220", mirror, "bash", "--norc", "-c", fetchMissing, "bash", mirror, source.url];
+  await exec("flock", [...args, ...new Set(commits)], await gitOptions(source)).catch(
     failure(`fetch ${commits.join(", ")} from ${source.key}`),
   );
   return mirror;

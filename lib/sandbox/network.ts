@@ -16,6 +16,7 @@ const bridge = `
 ${inside}-bridge TCP-LISTEN:${port},bind=127.0.0.1,fork,nodelay,backlog=512 UNIX-CONNECT:${inside}/proxy.sock >/dev/null 2>&1 &
 until (: <>/dev/tcp/127.0.0.1/${port}) 2>/dev/null; do kill -0 $! || exit; sleep 0.01; done
 disown
+trap '[ $? = 0 ] || cat ${inside}/log >&2 2>/dev/null' EXIT
 `;
 
 const proxyNames = [
@@ -47,12 +48,11 @@ export async function openNetwork(network: Network, draft: string, folder: strin
   const allowed = [...registries.urls, ...network.hosts].flatMap(hostAndPort);
   await mkdir(join(draft, "network"));
   await writeFile(join(draft, "network", "authorities.pem"), registries.certificates);
-  if (network.downloads) await mkdir(network.downloads, { recursive: true });
   return {
     // The path is relative because that of a socket may be only about 100 bytes long.
     proxyEnv: {
       NODE: process.execPath,
-      PROXY: `(${serveProxy})("network/proxy.sock", ${JSON.stringify(allowed)})`,
+      PROXY: `(${serveProxy})("network", ${JSON.stringify(allowed)})`,
     },
     mounts: [
       ...["--ro-bind", join(folder, "network"), inside, "--ro-bind", socat, `${inside}-bridge`],

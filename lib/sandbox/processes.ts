@@ -1,6 +1,7 @@
 /** Each command's folder has a `pid` file: the `/proc/PID/stat` of the leader of its process group. */
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
+import { entries } from "./files.ts";
 
 function read(file: string) {
   try {
@@ -29,4 +30,7 @@ export function killGroup(pid: number | undefined): void {
   }
 }
 
-export const killCommand = (commandFolder: string) => killGroup(leader(commandFolder));
+export async function killCommands(sandboxFolder: string): Promise<void> {
+  const commands = join(sandboxFolder, "commands");
+  for (const id of await entries(commands)) killGroup(leader(join(commands, id)));
+}

@@ -4,15 +4,26 @@ import type { Duplex } from "node:stream";
  * An HTTP proxy on a Unix socket that reaches only the given `host:port` pairs. Its source text is
  * run by `node -e`, which works from any bundle, so it must use nothing from outside its own body.
  */
-export function serveProxy(socketPath: string, allowed: string[]): void {
+export function serveProxy(folder: string, allowed: string[]): void {
   const http = process.getBuiltinModule("node:http");
   const net = process.getBuiltinModule("node:net");
+  const fs = process.getBuiltinModule("node:fs");
+
+  // Package managers report a proxy's answer badly or not at all, so the install's log gets these.
+  const reported = new Set<string>();
+  const report = (line: string) => {
+    if (reported.size < 10 && !reported.has(line)) fs.appendFileSync(`${folder}/log`, `${line}\n`);
+    if (reported.size < 10) reported.add(line);
+  };
 
   const admit = (address: string, defaultPort: number) => {
     const url = URL.parse(address);
     const port = Number(url?.port || defaultPort);
-    if (!url || !allowed.includes(`${url.hostname}:${port}`)) return undefined;
-    return { host: url.hostname.replace(/^\[|\]$/g, ""), port, url };
+    if (!url) return undefined;
+    const name = `${url.hostname}:${port}`;
+    if (allowed.includes(name)) return { host: url.hostname.replace(/^\[|\]$/g, ""), port, url, name };
+    report(`Docket refused a connection to ${name.slice(0, 200)}, which is not an allowed registry.`);
+    return undefined;
   };
   const refusal = "Not a registry that Docket allows";
 
@@ -33,6 +44,7 @@ export function serveProxy(socketPath: string, allowed: string[]): void {
       answer.pipe(response.writeHead(answer.statusCode ?? 502, answer.headers));
     });
     upstream.on("error", () => (response.headersSent ? response.destroy() : response.writeHead(502).end()));
+    upstream.on("error", () => report(`Docket could not reach ${target.name}.`));
     request.pipe(upstream);
   });
 
@@ -40,7 +52,10 @@ export function serveProxy(socketPath: string, allowed: string[]): void {
     client.on("error", () => {});
     const target = admit(`tunnel://${request.url?.toLowerCase()}`, 443);
     if (!target) return void client.end(`HTTP/1.1 403 ${refusal}\r\nContent-Length: 0\r\n\r\n`);
-    const unreachable = () => client.end("HTTP/1.1 502 Host cannot be reached\r\nContent-Length: 0\r\n\r\n");
+    const unreachable = () => {
+      report(`Docket could not reach ${target.name}.`);
+      client.end("HTTP/1.1 502 Host cannot be reached\r\nContent-Length: 0\r\n\r\n");
+    };
     const upstream = net.connect({ host: target.host, port: target.port, noDelay: true }, () => {
       upstream.off("error", unreachable).on("error", () => client.destroy());
       client.write("HTTP/1.1 200 Connected\r\n\r\n");
@@ -51,5 +66,5 @@ export function serveProxy(socketPath: string, allowed: string[]): void {
     client.on("close", () => upstream.destroy());
   });
 
-  server.listen(socketPath, () => console.log("listening"));
+  server.listen(`${folder}/proxy.sock`, () => console.log("listening"));
 }

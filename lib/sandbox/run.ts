@@ -2,28 +2,27 @@ import { spawn } from "node:child_process";
 import { randomUUID } from "node:crypto";
 import { once } from "node:events";
 import { readFileSync, writeFileSync } from "node:fs";
-import { mkdir, rm, rmdir } from "node:fs/promises";
-import { join } from "node:path";
+import { mkdir, rm } from "node:fs/promises";
+import { basename, join } from "node:path";
 import { commandLine, type Place } from "./bubblewrap.ts";
+import { unless } from "./files.ts";
 import { collect } from "./output.ts";
 import { killGroup } from "./processes.ts";
 import type { Command, Finished } from "./sandbox.ts";
 
-/** Makes the folder of a new command. It fails if the sandbox is gone. */
-export async function commandFolder(place: Place): Promise<string> {
+/** Makes the folder of a new command, unless the sandbox is gone. */
+export function commandFolder(place: Place): Promise<string | undefined> {
   const folder = join(place.folder, "commands", randomUUID());
-  try {
-    await mkdir(folder);
-    await mkdir(join(folder, "scratch"));
-  } catch (cause) {
-    if ((cause as NodeJS.ErrnoException).code !== "ENOENT") throw cause;
-    throw new Error("The sandbox was destroyed.", { cause });
-  }
-  return folder;
+  const made = mkdir(folder).then(() => mkdir(join(folder, "scratch")));
+  return unless(
+    ["ENOENT"],
+    made.then(() => folder),
+  );
 }
 
 export async function runAttached(place: Place, command: Command): Promise<Finished> {
   const folder = await commandFolder(place);
+  if (!folder) throw new Error(`The sandbox ${basename(place.folder)} no longer exists.`);
   const [program = "", ...args] = commandLine(place, command, join(folder, "scratch"));
   const began = performance.now();
   // The environment is empty because a command can read that of the sandbox's first process.
@@ -56,8 +55,7 @@ export async function runAttached(place: Place, command: Command): Promise<Finis
     };
   } finally {
     clearTimeout(timer);
-    // What cannot be removed now goes with the sandbox.
-    await rmdir(join(folder, "scratch", "work")).catch(() => {});
-    await rm(folder, { recursive: true, force: true }).catch(() => {});
+    // Not awaited: unmounting an overlay flushes the whole disk, and this would wait behind it.
+    rm(folder, { recursive: true, force: true }).catch(() => {});
   }
 }

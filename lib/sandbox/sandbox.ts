@@ -65,11 +65,14 @@ export type Finished = {
   ms: number;
 };
 
+/** Versions by tool, with the `platform`, and the folders on `PATH` that select them. */
+export type Toolchain = { versions: Record<string, string>; path: string[] };
+
 export interface Sandbox {
   readonly name: string;
   /** Runs a short command, which dies with the caller. */
   run(command: Command): Promise<Finished>;
-  /** Starts a detached command. A second start with the same id does nothing. */
+  /** Starts a detached command. It does nothing if the id was used, or the sandbox is gone. */
   start(id: string, command: Command): Promise<void>;
   /** Waits at most `ms`. `lost` means that it never started, or died without a result. */
   wait(id: string, ms: number): Promise<Finished | "running" | "lost">;
@@ -84,15 +87,15 @@ export interface Sandboxes {
   /** Kills its commands and deletes its disk. Does nothing if there is no such sandbox. */
   destroy(name: string): Promise<void>;
 
-  /** The versions of the machine's own tools, by name. A snapshot is only good for the same ones. */
-  toolchain(): Promise<Record<string, string>>;
+  /** For each tool, an installed version in the wanted range, or else the default one, if any. */
+  toolchain(wanted: Record<string, string>): Promise<Toolchain>;
   /** The commit of each of a repository's tags, by name. */
   tags(source: Source): Promise<Record<string, string>>;
 
   hasSnapshot(key: string): Promise<boolean>;
   /** Offers a sandbox to fill `key`. Names the one that does: the first offered that still exists. */
   claim(key: string, name: string): Promise<string>;
-  /** Ends a sandbox that started empty, and keeps its disk as `key` unless that snapshot exists. */
+  /** Ends a sandbox, and keeps its disk as `key` unless that snapshot exists. */
   snapshot(name: string, key: string): Promise<void>;
 }
 

@@ -1,30 +1,69 @@
-/** Decides whether the tests need built files, and which of the project's scripts makes them. */
+/** Finds the commands that have to run on each tree before its tests can. */
 import { posix } from "node:path";
-import { managerOf } from "./node.ts";
-import type { Survey } from "./survey.ts";
+import { builtPaths, packagesToBuild } from "./built-files.ts";
+import type { Manager } from "./managers.ts";
+import { packagesOf } from "./packages.ts";
+import { quote } from "./shell.ts";
+import type { Manifest, Survey } from "./survey.ts";
 
-const endings = [
-  "",
-  ".js",
-  ".ts",
-  ".tsx",
-  ".jsx",
-  ".mjs",
-  ".cjs",
-  ".json",
-  "/index.js",
-  "/index.ts",
-  "/package.json",
-];
+const partsOf = (script = "") => script.split(/&&|;/).map((part) => part.trim());
+const compiles =
+  /^(tsc(?!.*--noEmit)|tsup|tsdown|tshy|babel|rollup|unbuild|esbuild|microbundle|(npm run|pnpm( run)?|yarn( run)?|bun run|run-[sp]) (build|compile))\b/;
+const onlyForPeople =
+  /husky|lefthook|git-hooks|hooksPath|opencollective|playwright|not-in-publish|^(echo|exit|true|$)/;
 
-export function findBuild(survey: Survey): string | undefined {
-  if (!survey.manifests.get(".")?.scripts.build) return undefined;
-  const exists = (path: string) =>
-    [path, path.replace(/js$/, "ts")].some((stem) =>
-      endings.some((end) => survey.files.has(posix.normalize(stem + end))),
-    );
-  const needed = survey.imports.some(
-    ({ file, specifier }) => specifier.startsWith(".") && !exists(posix.join(posix.dirname(file), specifier)),
+function buildOf({ scripts }: Manifest, manager: Manager): string | undefined {
+  const run = (name: string) => `${manager.name} run ${name}`;
+  const named = ["build", "compile"].find((name) => scripts[name]);
+  if (named) return run(named);
+  const before = [...partsOf(scripts.pretest), ...partsOf(scripts.test)].filter((part) =>
+    compiles.test(part),
   );
-  return needed ? `${managerOf(survey).name} run build` : undefined;
+  if (before.length > 0) return before.join(" && ");
+  const hook = ["prepare", "prepack", "prepublish", "prepublishOnly"].find(
+    (name) => !partsOf(scripts[name]).every((part) => onlyForPeople.test(part)),
+  );
+  return hook && run(hook);
+}
+
+/** What the `test` script compiles first, when it then runs tests from the output. */
+function compiledTests(folder: string, { scripts }: Manifest, isBuilt: (path: string) => boolean): string[] {
+  const parts = [...partsOf(scripts.pretest), ...partsOf(scripts.test)];
+  const words = parts
+    .filter((part) => /^(node|mocha|tape?|ava|jest|c8|nyc)\b/.test(part))
+    .flatMap((part) => part.split(/["'\s]+/));
+  const runsOutput = words.some((word) => /^[\w.]+\//.test(word) && isBuilt(posix.join(folder, word)));
+  return runsOutput ? parts.filter((part) => compiles.test(part)) : [];
+}
+
+export function findBuild(survey: Survey, manager: Manager): string | undefined {
+  const packages = packagesOf(survey);
+  const isBuilt = builtPaths(survey);
+  const root = packages.get(".");
+  const inFolder = (folder: string, command: string) =>
+    folder === "." ? command : `(cd ${quote(folder)} && ${command})`;
+
+  const builds = packagesToBuild(survey, packages).map((folder) => {
+    const manifest = packages.get(folder);
+    const own = manifest && buildOf(manifest, manager);
+    return own && inFolder(folder, own);
+  });
+  // A workspace with no build of its own is built from the root, with all the others.
+  const fromRoot = builds.includes(undefined) && root && buildOf(root, manager);
+  const tests = [...packages].flatMap(([folder, manifest]) =>
+    compiledTests(folder, manifest, isBuilt).map((command) => inFolder(folder, command)),
+  );
+  return (
+    [...new Set([...(fromRoot ? [fromRoot] : builds), ...tests])].filter(Boolean).join(" && ") || undefined
+  );
+}
+
+/** The project's own install hooks. They may read its source, so they run on each tree, offline. */
+export function findHooks({ manifests }: Survey, manager: Manager): string[] {
+  const scripts = manifests.get(".")?.scripts ?? {};
+  const patches = /patch-package|ts-patch|svelte-kit sync|nuxi? prepare|--stub/.test(scripts.prepare ?? "");
+  const hooks = ["install", "postinstall", ...(patches ? ["prepare"] : [])];
+  return hooks
+    .filter((name) => !partsOf(scripts[name]).every((part) => onlyForPeople.test(part)))
+    .map((name) => `${manager.name} run ${name}`);
 }

@@ -1,17 +1,15 @@
 /** Installed environments: found in the cache, or installed once for all who ask at the same time. */
-import { createHash } from "node:crypto";
-import { home } from "#lib/sandbox/sandbox.ts";
-import type { Plan } from "./plan.ts";
+import { defineNote, notesFile } from "./building.ts";
+import { hash, type Plan } from "./plan.ts";
 import { logTail } from "./shell.ts";
 import { checkOut, commitsOf, hideLeftovers, makeTree } from "./tree.ts";
 import type { Host, WorkspaceRequest } from "./types.ts";
 
-export const notesFile = `${home}/.install-notes`;
 const installTimeoutMs = 20 * 60_000;
 const gitHubHosts = ["github.com", "codeload.github.com"];
 
 const kept =
-  "node_modules .yarn .pnp.* *.egg-info package-lock.json yarn.lock pnpm-lock.yaml bun.lock bun.lockb";
+  "node_modules .yarn .pnp.* .venv __pycache__ *.egg-info package-lock.json yarn.lock pnpm-lock.yaml bun.lock bun.lockb";
 const exceptKept = kept
   .split(" ")
   .map((name) => `-e '${name}'`)
@@ -19,20 +17,21 @@ const exceptKept = kept
 
 /**
  * Other trees will use this environment, so nothing that was made from this tree's source may stay
- * in it. What the project's own command made cannot be made again, so that environment is kept for
- * this tree alone: the script then prints the tree's hash.
+ * in it. Where no build would make that again, the environment is kept for this tree alone, and
+ * the script prints the tree's hash.
  */
 function installScript(plan: Plan): string {
-  const leftovers = plan.isOwnInstall
+  const leftovers = !plan.rebuilds
     ? `[ -z "$(git clean -ndx ${exceptKept})" ] || echo "$tree"`
     : `git clean -qffdx ${exceptKept}`;
   return `
     ${checkOut}
     cp -a .git /tmp/docket.git
     : > ${notesFile}
-    note() { echo "$1" >> ${notesFile}; }
+    ${defineNote}
     (PATH=$project_path; ${plan.install}
     ) >&2 </dev/null
+    rm -rf node_modules/.cache
     rm -rf .git; mv /tmp/docket.git .git
     ${checkOut}
     ${leftovers}
@@ -41,19 +40,21 @@ function installScript(plan: Plan): string {
     [ "$SECONDS" -lt 2 ] || git update-index -q --refresh --force-write-index`;
 }
 
-function keysOf(plan: Plan, request: WorkspaceRequest, host: Host) {
-  const shared = `${host.source.key} ${plan.key}`;
+/** The key under which this request may store things, and before it the shared one that it may read. */
+export function keysOf(what: string, request: WorkspaceRequest, host: Host) {
+  const shared = `${host.source.key} ${what}`;
   const own = request.fillsCache ? shared : `${shared} for ${request.scope ?? request.name}`;
-  return { shared, own };
+  return { own, readable: [...new Set([shared, own])] };
 }
 
-export async function findEnvironment(plan: Plan, request: WorkspaceRequest, host: Host) {
-  for (const key of new Set(Object.values(keysOf(plan, request, host)))) {
-    for (const candidate of [key, `${key} ${plan.tree}`]) {
-      if (await host.sandboxes.hasSnapshot(candidate)) return candidate;
-    }
-  }
+export async function firstSnapshot(keys: string[], host: Host): Promise<string | undefined> {
+  for (const key of keys) if (await host.sandboxes.hasSnapshot(key)) return key;
   return undefined;
+}
+
+export function findEnvironment(plan: Plan, request: WorkspaceRequest, host: Host) {
+  const keys = keysOf(plan.key, request, host).readable.flatMap((key) => [key, `${key} ${plan.tree}`]);
+  return firstSnapshot(keys, host);
 }
 
 export type Installed = "running" | "lost" | { ms: number; logTail?: string };
@@ -61,8 +62,8 @@ export type Installed = "running" | "lost" | { ms: number; logTail?: string };
 /** Starts the install or joins the one under way. Whoever sees it end puts it in the cache. */
 export async function install(plan: Plan, request: WorkspaceRequest, host: Host): Promise<Installed> {
   const { sandboxes, source } = host;
-  const key = keysOf(plan, request, host).own;
-  const offered = `${request.name}-install-${createHash("sha256").update(key).digest("hex").slice(0, 8)}`;
+  const key = keysOf(plan.key, request, host).own;
+  const offered = `${request.name}-install-${hash(key).slice(0, 8)}`;
   if (!(await sandboxes.get(offered))) {
     await sandboxes.create(offered, {
       history: { source, commits: commitsOf(request) },

@@ -48,9 +48,17 @@ const installFields = [
     "catalogs",
   ],
 ];
+export const lockfiles = [
+  "package-lock.json",
+  "npm-shrinkwrap.json",
+  "yarn.lock",
+  "pnpm-lock.yaml",
+  "bun.lock",
+  "bun.lockb",
+];
 const installFiles = picomatch(
   [
-    "{package-lock.json,npm-shrinkwrap.json,yarn.lock,pnpm-lock.yaml,bun.lock,bun.lockb}",
+    ...lockfiles,
     "{pnpm-workspace.yaml,.pnpmfile.cjs,.npmrc,.yarnrc,.yarnrc.yml,bunfig.toml}",
     "{patches,.yarn/patches,.yarn/plugins,.yarn/releases}/**",
   ],
@@ -59,7 +67,8 @@ const installFiles = picomatch(
 
 export function installInputs(survey: Survey, copiesFolders: boolean): unknown {
   const packages = packagesOf(survey);
-  const versions = new Map([...packages.values()].map(({ name, version }) => [name, version]));
+  const workspaces = [...packages].filter(([folder]) => folder !== ".");
+  const versions = new Map(workspaces.map(([, { name, version }]) => [name, version]));
   const copied: string[] = [];
 
   const manifests = [...packages].map(([folder, manifest]) => {
@@ -71,7 +80,7 @@ export function installInputs(survey: Survey, copiesFolders: boolean): unknown {
           copied.push(posix.join(folder, local, "."));
         else if (local) copied.push(posix.join(folder, local, "package.json"));
         // A release moves a workspace's version and the ranges that name it together; the link stays.
-        return [name, semver.satisfies(versions.get(name) ?? "", range) && folder !== "." ? "linked" : range];
+        return [name, semver.satisfies(versions.get(name) ?? "", range) ? "linked" : range];
       }),
     );
     return [folder, groups, installFields.map((field) => manifest[field])];
@@ -81,7 +90,7 @@ export function installInputs(survey: Survey, copiesFolders: boolean): unknown {
     copied.some((local) => local === "." || path === local || path.startsWith(`${local}/`));
   const files = [...survey.files]
     .filter(([path]) => installFiles(path) || isCopied(path))
-    .map(([path, hash]) => [path, hash]);
+    .map(([path, hash]) => [path, (path === "package-lock.json" && survey.npmLockDigest) || hash]);
   // A manifest that does not parse has to reach the package manager, which says what is wrong.
   return { manifests, files, broken: packages.has(".") ? null : survey.files.get("package.json") };
 }

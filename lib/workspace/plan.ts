@@ -1,9 +1,15 @@
 /** From a tree's files and the settings to the scripts that install and build it. */
 import { createHash } from "node:crypto";
-import type { RegistryKind } from "#lib/sandbox/sandbox.ts";
-import { findBuild } from "./build.ts";
+import { posix } from "node:path";
+import semver from "semver";
+import type { RegistryKind, Sandboxes } from "#lib/sandbox/sandbox.ts";
+import { findBuild, findHooks } from "./build.ts";
+import { goRecipe } from "./go.ts";
+import { type Manager, managerOf } from "./managers.ts";
 import { nodeRecipe } from "./node.ts";
-import { tools } from "./recipe.ts";
+import { lockfiles } from "./packages.ts";
+import { pythonRecipe } from "./python.ts";
+import { type Recipe, tools } from "./recipe.ts";
 import { quote } from "./shell.ts";
 import type { Survey } from "./survey.ts";
 import type { ProjectSettings } from "./types.ts";
@@ -13,31 +19,92 @@ export type Plan = {
   /** The same for all trees that can share one installed environment. */
   key: string;
   install: string;
-  isOwnInstall: boolean;
+  /** Whether what the install leaves in the work tree can be deleted. */
+  rebuilds: boolean;
   registries: RegistryKind[];
+  /** Run before the build. One that fails only gives a note. */
+  hooks: string[];
   build: string | null;
   env: Record<string, string>;
   path: string[];
   notes: string[];
 };
 
-export function planFor(survey: Survey, project: ProjectSettings, machine: Record<string, string>): Plan {
-  const recipes = [nodeRecipe(survey)].filter((recipe) => recipe !== undefined);
-  const installs =
-    project.install === undefined
-      ? recipes.map((recipe) => recipe.install)
-      : [`bash -ec ${quote(project.install)}`];
+export const hash = (value: unknown) => createHash("sha256").update(JSON.stringify(value)).digest("hex");
+
+/** Many projects have a second language's manifest only for their docs or tools, so the tests decide. */
+function recipesFor(survey: Survey, manager: Manager, project: ProjectSettings): Recipe[] {
+  const paths = [...survey.files.keys()].filter(
+    (path) => !/(^|\/)(node_modules|vendor|\w*fixtures?\w*)\//.test(path),
+  );
+  const has = (pattern: RegExp) => paths.some((path) => pattern.test(path));
+  const hasPackage = survey.files.has("package.json");
+  const hasJsTests = hasPackage && survey.imports.length > 0;
+  const pythonManifest = has(/^(pyproject\.toml|setup\.(py|cfg)|requirements[\w-]*\.txt)$/);
+  const pythonTests = has(/(^|\/)(test_[^/]*|[^/]*_test|tests?)\.py$/);
+  const python = hasJsTests ? pythonManifest && pythonTests : pythonTests || (pythonManifest && !hasPackage);
+  const go = hasJsTests
+    ? survey.files.has("go.mod") && has(/_test\.go$/)
+    : has(/(^|\/)go\.mod$/) && (!hasPackage || has(/_test\.go$/));
+  const node =
+    hasJsTests || (hasPackage && !python && !go) || /\b(npm|pnpm|yarn|bun)\b/.test(project.install ?? "");
+  return [
+    ...(node ? [nodeRecipe(survey, manager, project)] : []),
+    ...(python ? [pythonRecipe(survey)] : []),
+    ...(go ? [goRecipe(survey)] : []),
+  ];
+}
+
+/** A command of the project's own may install in any folder, or run a script from the tree. */
+function ownInstallInputs({ files }: Survey, command: string) {
+  const named = new Set(command.split(/[\s;&|()<>'"=]+/).map((word) => posix.normalize(word)));
+  const isManifest = (name: string) =>
+    [...lockfiles, "package.json", "Makefile"].includes(name) || /requirements/.test(name);
+  const elsewhere = /\b(cd|make|bash|sh|prefix|cwd|dir)\b|-C|\.\//.test(command);
+  return [...files].filter(([path]) => named.has(path) || (elsewhere && isManifest(posix.basename(path))));
+}
+
+function toolchainNotes(wanted: Record<string, string>, versions: Record<string, string>, manager: Manager) {
+  return Object.entries(wanted).flatMap(([tool, range]) => {
+    const version = versions[tool];
+    if (tool === manager.name ? manager.range === range : version && semver.satisfies(version, range))
+      return [];
+    const instead = version
+      ? `${version} ran, because no such version is installed`
+      : "Docket cannot provide it here";
+    return [`The settings ask for ${tool} ${range}, but ${instead}.`];
+  });
+}
+
+export async function planFor(survey: Survey, project: ProjectSettings, sandboxes: Sandboxes): Promise<Plan> {
+  const wanted = project.toolchain ?? {};
+  const manager = managerOf(survey, wanted);
+  const recipes = recipesFor(survey, manager, project);
+  const toolchain = await sandboxes.toolchain({
+    ...Object.fromEntries(recipes.map(({ tool }) => [tool, "*"])),
+    ...wanted,
+  });
+  const isNode = recipes.some(({ tool }) => tool === "node");
+
+  const own = project.install;
+  const installs = own === undefined ? recipes.map((recipe) => recipe.install) : [`bash -ec ${quote(own)}`];
   const install = [...recipes.map((recipe) => recipe.prepare), ...installs].join("\n");
-  const inputs = [install, recipes.map((recipe) => recipe.inputs), machine, project.registries];
+  const env = Object.assign({}, ...recipes.map((recipe) => recipe.env));
+  const inputs = [recipes.map((recipe) => recipe.inputs), own && ownInstallInputs(survey, own)];
+  const registries = recipes.map((recipe) => recipe.registry);
   return {
     tree: survey.tree,
-    key: createHash("sha256").update(JSON.stringify(inputs)).digest("hex"),
+    key: hash([install, env, inputs, toolchain, project.registries]),
     install,
-    isOwnInstall: project.install !== undefined,
-    registries: recipes.map((recipe) => recipe.registry),
-    build: (project.build ?? findBuild(survey)) || null,
-    env: Object.assign({}, ...recipes.map((recipe) => recipe.env)),
-    path: [`${tools}/bin`, ...recipes.flatMap((recipe) => recipe.path)],
-    notes: recipes.flatMap((recipe) => recipe.notes),
+    rebuilds: own === undefined && recipes.every((recipe) => recipe.rebuilds),
+    registries: own === undefined || registries.length > 0 ? registries : ["npm", "pip", "go"],
+    hooks: isNode && own === undefined ? findHooks(survey, manager) : [],
+    build: (project.build ?? (isNode && findBuild(survey, manager))) || null,
+    env,
+    path: [`${tools}/bin`, ...recipes.flatMap((recipe) => recipe.path), ...toolchain.path],
+    notes: [
+      ...toolchainNotes(wanted, toolchain.versions, manager),
+      ...(survey.files.has(".gitmodules") ? ["The repository's submodules were not checked out."] : []),
+    ],
   };
 }

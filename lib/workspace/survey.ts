@@ -13,6 +13,7 @@ const manifestSchema = z.looseObject({
   name: text,
   version: text,
   main: text,
+  exports: z.unknown().optional(),
   packageManager: text,
   scripts: strings,
   engines: strings,
@@ -30,8 +31,10 @@ export type Survey = {
   files: Map<string, string>;
   /** Every package.json that parses, by its folder; the root's is ".". */
   manifests: Map<string, Manifest>;
-  /** The first lines of lockfiles, and small settings files, by path. */
+  /** Small settings files, and the line of each lockfile that gives its format, by path. */
   heads: Map<string, string>;
+  /** A hash of package-lock.json that leaves out the project's own version numbers. */
+  npmLockDigest: string;
   /** What the JavaScript and TypeScript tests import. */
   imports: { file: string; specifier: string }[];
 };
@@ -41,12 +44,18 @@ export GIT_INDEX_FILE=/tmp/docket.survey
 git read-tree "$tree"
 echo "$tree"; git ls-files -z --stage
 search() { printf '\0\0\0\1'; git grep --cached -z -I "$@" || [ $? = 1 ]; }
-search -e '' -- ':(glob)**/package.json' pnpm-workspace.yaml .yarnrc.yml .gitmodules ':(exclude,glob)**/node_modules/**'
+search -e '' -- ':(glob)**/package.json' ':(glob)**/.gitignore' pnpm-workspace.yaml \
+  ':(glob)**/jest.config.*' ':(glob)**/vite.config.*' ':(glob)**/vitest.*' ':(exclude,glob)**/node_modules/**'
 search -E -e '^(lockfileVersion|__metadata):' -- pnpm-lock.yaml yarn.lock
 search -o -E -e "(from|import|require) *\(? *['\"][^'\" ]+['\"]" -- \
   ':(glob)**/*[._-]test.*[jt]s*' ':(glob)**/*[._-]spec.*[jt]s*' ':(glob)**/test.*[jt]s' \
   ':(glob)**/test/**/*.*[jt]s*' ':(glob)**/tests/**/*.*[jt]s*' ':(glob)**/__tests__/**/*.*[jt]s*' ':(glob)**/spec/**/*.*[jt]s*' \
   ':(exclude,glob)**/node_modules/**' ':(exclude,glob)**/*fixture*/**' ':(exclude,glob)**/*.snap' ':(exclude,glob)**/*.json'
+printf '\0\0\0\1'
+{ git cat-file blob :package-lock.json 2>/dev/null || true; } | awk '
+  /^  "/ { packages = /^  "packages"/ }
+  /^    "/ { own = packages && !/node_modules\// }
+  !(/^  "version"/ || own && /^      "version"/)' | git hash-object --stdin
 `;
 
 const matches = (output: string) =>
@@ -63,7 +72,9 @@ function parseManifest(source: string): Manifest | undefined {
 export async function survey(sandbox: Sandbox, request: TreeRequest, host: Host): Promise<Survey> {
   const made = await makeTree(request, host);
   const output = await read(sandbox, "read the source", { script: made.script + script, stdin: made.stdin });
-  const [listing = "", whole = "", locks = "", imports = ""] = output.toString().split("\0\0\0\x01");
+  const [listing = "", whole = "", locks = "", imports = "", npmLockDigest = ""] = output
+    .toString()
+    .split("\0\0\0\x01");
 
   const heads = new Map<string, string>();
   for (const { file, line } of matches(whole + locks)) heads.set(file, `${heads.get(file) ?? ""}${line}\n`);
@@ -78,6 +89,7 @@ export async function survey(sandbox: Sandbox, request: TreeRequest, host: Host)
     files: new Map(files.map(([, hash = "", path = ""]) => [path, hash])),
     manifests,
     heads,
+    npmLockDigest,
     imports: matches(imports).map(({ file, line }) => ({ file, specifier: line.split(/['"]/)[1] ?? "" })),
   };
 }

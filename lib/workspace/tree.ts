@@ -78,6 +78,6 @@ export const checkOut = `git read-tree --reset -u "$tree"\n`;
 
 /** Hides from git whatever an install or a build has left in the work tree. */
 export const hideLeftovers = String.raw`
-git ls-files -z --others --exclude-standard | sed -z 's/[][*?\\ ]/\\&/g; s/\n/?/g; s,^,/,' | tr '\0' '\n' > /tmp/docket.exclude
+git ls-files -z --others --directory --no-empty-directory --exclude-standard | sed -z 's/[][*?\\ ]/\\&/g; s/\n/?/g; s,^,/,' | tr '\0' '\n' > /tmp/docket.exclude
 cat /tmp/docket.exclude >> .git/info/exclude; rm /tmp/docket.exclude
 `;

@@ -1,120 +1,134 @@
 /**
- * A throw-away sandbox with a tree's source, dependencies and build. Until the build starts, a step
- * works out where things stand from the cache alone, so there is little state that could go stale.
+ * A throw-away sandbox with a tree's source, dependencies and build. Each step works out where things
+ * stand from the cache, so there is little state that could go stale.
  */
-import { SnapshotMissing } from "#lib/sandbox/sandbox.ts";
-import { findEnvironment, install, notesFile } from "./environment.ts";
-import { type Plan, planFor } from "./plan.ts";
+import { type Sandbox, SnapshotMissing } from "#lib/sandbox/sandbox.ts";
+import { buildScript, notesFile } from "./building.ts";
+import { findEnvironment, firstSnapshot, install, keysOf } from "./environment.ts";
+import { hash, type Plan, planFor } from "./plan.ts";
 import { logTail, read } from "./shell.ts";
 import { survey } from "./survey.ts";
-import { checkOut, commitsOf, hideLeftovers, makeTree } from "./tree.ts";
-import type { Host, Step, WorkspaceRequest, WorkspaceResult } from "./types.ts";
+import { checkOut, commitsOf, makeTree } from "./tree.ts";
+import type { Host, Step, WorkspaceRequest, WorkspaceResult, WorkspaceTimings } from "./types.ts";
 
 export { finish } from "./finish.ts";
 export { mergeBase, openSource } from "./source.ts";
 
 export type WorkspaceState = {
   request: WorkspaceRequest;
-  installMs: number;
+  timings: WorkspaceTimings;
   /** How often a command or a snapshot vanished. */
   losses: number;
-  plan?: Plan | undefined;
-  /** Set once the build has started. */
-  notes?: string[] | undefined;
+  plan?: Plan;
+  isBuilding?: boolean;
 };
 
+type Planned = WorkspaceState & { plan: Plan };
 type Next = Step<WorkspaceState, WorkspaceResult>;
 
 const buildTimeoutMs = 15 * 60_000;
 const mostLosses = 5;
 
 export function startWorkspace(request: WorkspaceRequest): WorkspaceState {
-  return { request, installMs: 0, losses: 0 };
+  return { request, timings: { installMs: 0, buildMs: 0 }, losses: 0 };
 }
 
-export async function stepWorkspace(state: WorkspaceState, host: Host): Promise<Next> {
-  const { request } = state;
-  const plan = state.plan ?? (await makePlan(request, host));
-  if (state.notes) return awaitBuild(state, plan, state.notes, host);
+export async function stepWorkspace(before: WorkspaceState, host: Host): Promise<Next> {
+  const { request } = before;
+  const plan = before.plan ?? (await makePlan(request, host));
+  const state = { ...before, plan };
+  const needsBuild = plan.build !== null || plan.hooks.length > 0;
 
-  const from = await findEnvironment(plan, request, host);
-  if (from) return open({ ...state, plan }, plan, from, host);
+  const built = needsBuild && (await firstSnapshot(buildKeys(state, host).readable, host));
+  if (built) return open(state, built, host);
+  if (state.isBuilding) return awaitBuild(state, host);
+  const environment = await findEnvironment(plan, request, host);
+  if (environment) return (needsBuild ? startBuild : open)(state, environment, host);
 
-  if (!state.plan) host.onProgress?.("Installing dependencies");
+  if (!before.plan) host.onProgress?.("Installing dependencies");
   const installed = await install(plan, request, host);
-  if (installed === "running") return { done: false, state: { ...state, plan } };
-  if (installed === "lost") return again({ ...state, plan }, "install");
-  const next = { ...state, plan, installMs: state.installMs + installed.ms };
-  if (installed.logTail === undefined) return { done: false, state: next };
-  await host.sandboxes.destroy(request.name);
-  return failed(next, "install", installed.logTail);
+  if (installed === "running") return { done: false, state };
+  if (installed === "lost") return again(state, "install", host);
+  const next = { ...state, timings: { ...state.timings, installMs: state.timings.installMs + installed.ms } };
+  return installed.logTail === undefined
+    ? { done: false, state: next }
+    : fail(next, "install", installed.logTail, host);
 }
 
 async function makePlan(request: WorkspaceRequest, host: Host): Promise<Plan> {
   const history = { source: host.source, commits: commitsOf(request) };
   const sandbox = await host.sandboxes.create(request.name, { history });
   try {
-    const [surveyed, machine] = await Promise.all([
-      survey(sandbox, request, host),
-      host.sandboxes.toolchain(),
-    ]);
-    return planFor(surveyed, request.project, machine);
+    return await planFor(await survey(sandbox, request, host), request.project, host.sandboxes);
   } finally {
     await host.sandboxes.destroy(request.name);
   }
 }
 
-async function open(state: WorkspaceState, plan: Plan, from: string, host: Host): Promise<Next> {
-  const { request } = state;
+function buildKeys({ plan, request }: Planned, host: Host) {
+  return keysOf(hash([plan.key, plan.tree, plan.hooks, plan.build, request.project.env]), request, host);
+}
+
+function create({ plan, request }: Planned, from: string, host: Host): Promise<Sandbox | undefined> {
   const history = { source: host.source, commits: commitsOf(request) };
   const spec = { history, from, path: plan.path, env: { ...plan.env, ...request.project.env } };
-  const sandbox = await host.sandboxes.create(request.name, spec).catch((error: unknown) => {
-    if (!(error instanceof SnapshotMissing)) throw error;
+  return host.sandboxes.create(request.name, spec).catch((error: unknown) => {
+    if (error instanceof SnapshotMissing) return undefined;
+    throw error;
   });
-  if (!sandbox) return again(state, "install");
+}
 
+async function open(state: Planned, from: string, host: Host): Promise<Next> {
+  const { plan, request, timings } = state;
+  const sandbox = await create(state, from, host);
+  if (!sandbox) return again(state, "install", host);
   const { script, stdin } = await makeTree(request, host);
+  // A built snapshot has this tree already, and a checkout would undo the build of committed files.
+  const fill = `[ "$(git write-tree)" = "$tree" ] || ${checkOut}`;
   const printed = await read(sandbox, "check out the source", {
-    script: `${script}${checkOut}cat ${notesFile}`,
+    script: `${script}${fill}cat ${notesFile}`,
     stdin,
   });
-  const notes = [...plan.notes, ...printed.toString().split("\n").filter(Boolean)];
-  if (!plan.build) return ready(state, plan, notes, 0);
+  const notes = [...plan.notes, ...printed.toString().split("\n").filter(Boolean).slice(0, 20)];
+  return { done: true, result: { kind: "ready", tree: plan.tree, build: plan.build, notes, timings } };
+}
 
-  host.onProgress?.(`Building with: ${plan.build}`);
+async function startBuild(state: Planned, environment: string, host: Host): Promise<Next> {
+  const sandbox = await create(state, environment, host);
+  if (!sandbox) return again(state, "install", host);
+  host.onProgress?.(`Building with: ${state.plan.build ?? state.plan.hooks.join(" && ")}`);
+  const { script, stdin } = await makeTree(state.request, host);
   await sandbox.start("build", {
-    script: `bash -ec "$1" 2>&1 || exit\n${hideLeftovers}`,
-    args: [plan.build],
+    script: script + checkOut + buildScript(state.plan),
+    stdin,
     timeoutMs: buildTimeoutMs,
   });
-  return { done: false, state: { ...state, notes } };
+  return { done: false, state: { ...state, isBuilding: true } };
 }
 
-async function awaitBuild(state: WorkspaceState, plan: Plan, notes: string[], host: Host): Promise<Next> {
-  const sandbox = await host.sandboxes.get(state.request.name);
-  const built = (await sandbox?.wait("build", host.waitMs)) ?? "lost";
+async function awaitBuild(state: Planned, host: Host): Promise<Next> {
+  const { name } = state.request;
+  const built = (await (await host.sandboxes.get(name))?.wait("build", host.waitMs)) ?? "lost";
   if (built === "running") return { done: false, state };
-  if (built === "lost") return again(state, "build");
-  return built.code === 0
-    ? ready(state, plan, notes, built.ms)
-    : failed(state, "build", logTail(built), built.ms);
+  if (built === "lost") return again(state, "build", host);
+  const next = { ...state, isBuilding: false, timings: { ...state.timings, buildMs: built.ms } };
+  if (built.code !== 0) return fail(next, "build", logTail(built), host);
+  await host.sandboxes.snapshot(name, buildKeys(state, host).own);
+  return { done: false, state: next };
 }
 
-function again(state: WorkspaceState, stage: "install" | "build"): Next {
-  if (state.losses >= mostLosses)
-    return failed(state, stage, `The ${stage} was killed ${state.losses + 1} times.`);
-  return { done: false, state: { ...state, notes: undefined, losses: state.losses + 1 } };
+async function again(state: Planned, stage: "install" | "build", host: Host): Promise<Next> {
+  const losses = state.losses + 1;
+  if (losses > mostLosses) return fail(state, stage, `The ${stage} was killed ${losses} times.`, host);
+  return { done: false, state: { ...state, isBuilding: false, losses } };
 }
 
-function ready({ installMs }: WorkspaceState, { tree, build }: Plan, notes: string[], buildMs: number): Next {
-  return { done: true, result: { kind: "ready", tree, build, notes, timings: { installMs, buildMs } } };
-}
-
-function failed(
-  { installMs }: WorkspaceState,
+async function fail(
+  { request, timings }: Planned,
   stage: "install" | "build",
   logTail: string,
-  buildMs = 0,
-): Next {
-  return { done: true, result: { kind: "failed", stage, logTail, timings: { installMs, buildMs } } };
+  host: Host,
+): Promise<Next> {
+  await host.sandboxes.destroy(request.name);
+  return { done: true, result: { kind: "failed", stage, logTail, timings } };
 }

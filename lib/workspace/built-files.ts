@@ -1,0 +1,94 @@
+/** Finds the packages whose built files the tests load. */
+import { posix } from "node:path";
+import ignore from "ignore";
+import { dependenciesOf } from "./packages.ts";
+import type { Manifest, Survey } from "./survey.ts";
+
+const endings = [
+  "",
+  ...["js", "ts", "tsx", "jsx", "mjs", "cjs", "json"].flatMap((end) => [`.${end}`, `/index.${end}`]),
+];
+
+const targetsOf = (value: unknown): string[] =>
+  typeof value === "string" ? [value] : Object.values(value ?? {}).flatMap(targetsOf);
+
+/** Tells whether a path, as an import would give it, is made by a build. */
+export function builtPaths({ files, heads }: Survey): (path: string) => boolean {
+  const ignored = [...heads]
+    .filter(([file]) => posix.basename(file) === ".gitignore")
+    .map(([file, rules]) => ({ prefix: file.slice(0, -".gitignore".length), rules: ignore().add(rules) }));
+  const isIgnored = (path: string) =>
+    ignored.some(({ prefix, rules }) => {
+      const relative = path.startsWith(prefix) && path.slice(prefix.length);
+      return relative && ignore.isPathValid(relative) && rules.ignores(relative);
+    });
+  const sources = [...files.keys()].filter((path) => /(^|\/)src\//.test(path));
+  const sourceParents = new Set(sources.map((path) => path.slice(0, `/${path}`.indexOf("/src/"))));
+
+  return (path) => {
+    if (/(^|\/)node_modules\//.test(path) || path.startsWith("..")) return false;
+    const stems = [path, path.replace(/js(x?)$/, "ts$1"), path.replace(/js$/, "tsx")];
+    const isTracked = stems.some((stem) => endings.some((end) => files.has(posix.normalize(stem + end))));
+    const [, parent = "", folder] = /^(.*?\/)??(dist|lib|build|out|cjs|esm)(?:\/|$)/.exec(path) ?? [];
+    const isOutput = folder !== undefined && !/(^|\/)(src|tests?|__tests__)\//.test(parent);
+    // Some projects commit what they build, and a fix to the source does not always update it.
+    if (isTracked) return isOutput && sourceParents.has(parent);
+    return isOutput || [path, `${path}.js`, `${path}/index.js`].some(isIgnored);
+  };
+}
+
+/** Whether the test runner is set up to load other packages from their source. */
+const mapsToSource = ({ heads }: Survey) =>
+  [...heads].some(
+    ([file, text]) =>
+      /(jest|vite|vitest)\.|package\.json/.test(file) &&
+      /\balias"?:|moduleNameMapper|tsconfigPaths|conditions:/.test(text),
+  );
+
+/** Their folders, each after those that it depends on. */
+export function packagesToBuild(survey: Survey, packages: Map<string, Manifest>): string[] {
+  const isBuilt = builtPaths(survey);
+  const folders = new Map([...packages].map(([folder, { name }]) => [name, folder]));
+  const owner = (path: string) =>
+    [...packages.keys()]
+      .filter((folder) => `${path}/`.startsWith(`${folder}/`))
+      .sort()
+      .at(-1) ?? ".";
+  const hasBuiltEntry = (folder: string) => {
+    const { exports, main = "index.js" } = packages.get(folder) ?? {};
+    const targets = targetsOf(exports ?? main).filter((target) => !/\.d\.[cm]?ts$|\.json$/.test(target));
+    return targets.some((target) => isBuilt(posix.join(folder, target)));
+  };
+  const uses = (folder: string) => {
+    const manifest = packages.get(folder);
+    return Object.keys(manifest ? dependenciesOf(manifest) : {}).flatMap((name) => folders.get(name) ?? []);
+  };
+
+  const byName = !mapsToSource(survey);
+  const needed = new Set<string>();
+  const tested = new Set(survey.imports.map(({ file }) => owner(file)));
+  const relative = survey.imports.filter(({ specifier }) => specifier.startsWith("."));
+  for (const path of new Set(
+    relative.map(({ file, specifier }) => posix.join(file, "..", specifier, ".").replace(/\/$/, "")),
+  )) {
+    if (packages.has(path) ? hasBuiltEntry(path) : isBuilt(path)) needed.add(owner(path));
+  }
+  if (byName) {
+    const named = survey.imports.flatMap(
+      ({ specifier }) => folders.get(/^(@[^/]+\/)?[^/]+/.exec(specifier)?.[0] ?? "") ?? [],
+    );
+    for (const folder of new Set([...named, ...[...tested].flatMap(uses)]))
+      if (hasBuiltEntry(folder)) needed.add(folder);
+  }
+
+  const ordered: string[] = [];
+  const seen = new Set<string>();
+  const visit = (folder: string) => {
+    if (seen.has(folder)) return;
+    seen.add(folder);
+    uses(folder).forEach(visit);
+    if (needed.has(folder) || hasBuiltEntry(folder)) ordered.push(folder);
+  };
+  needed.forEach(visit);
+  return ordered;
+}

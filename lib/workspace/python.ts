@@ -1,0 +1,42 @@
+/** Installs a Python project in a virtual environment that also sees the machine's own packages. */
+import { workTree } from "#lib/sandbox/sandbox.ts";
+import { type Recipe, tools } from "./recipe.ts";
+import { quote } from "./shell.ts";
+import type { Survey } from "./survey.ts";
+
+const venv = `${tools}/venv`;
+const projectFiles = ["pyproject.toml", "setup.py", "setup.cfg"];
+const isRequirements = (path: string) =>
+  /^([\w-]*requirements[\w-]*|requirements\/[\w-]+)\.(txt|in)$/.test(path);
+const isForTests = (path: string) =>
+  /^(?:(?:dev|tests?|testing)[-_])?requirements(?:[-_/](?:base|dev|tests?|testing))?\.txt$/.test(path);
+
+export function pythonRecipe({ files }: Survey): Recipe {
+  const paths = [...files.keys()];
+  const requirements = paths.filter(isForTests).map((path) => `-r ${quote(path)}`);
+  const isPackage = files.has("pyproject.toml") || files.has("setup.py");
+  const project = "--editable '.[test,tests,testing]'";
+  return {
+    tool: "python",
+    registry: "pip",
+    prepare: `
+      export PIP_RETRIES=1 PIP_DISABLE_PIP_VERSION_CHECK=1
+      # Debian packages pip apart from Python, and leaves out the copy that venv would install.
+      python3 -m venv --system-site-packages $(python3 -c 'import pip' 2>/dev/null && echo --without-pip) ${venv}
+      for module in pip pytest; do
+        printf '#!/bin/sh\\nexec ${venv}/bin/python -m %s "$@"\\n' $module > ${venv}/bin/$module; chmod +x ${venv}/bin/$module
+      done; hash -r`,
+    install: [
+      requirements.length > 0 ? `pip install ${requirements.join(" ")}` : "",
+      isPackage
+        ? `pip install ${project} || note "pip could not install the project, so it runs from its source with the packages that are there."`
+        : "",
+      "python -c 'import pytest' 2>/dev/null || pip install pytest",
+    ].join("\n"),
+    rebuilds: false,
+    inputs: [...files].filter(([path]) => projectFiles.includes(path) || isRequirements(path)),
+    // Bytecode is checked by size and whole seconds, so it can outlive a quick edit.
+    env: { VIRTUAL_ENV: venv, PYTHONPATH: `${workTree}/src:${workTree}`, PYTHONDONTWRITEBYTECODE: "1" },
+    path: [`${venv}/bin`],
+  };
+}
