@@ -38,6 +38,27 @@ docket
     process.exitCode = await (await import("./prove.ts")).prove(options);
   });
 
+docket
+  .command("bisect")
+  .description("Find the commit that brought a bug in")
+  .option("--repo <dir>", "a git checkout, which is only read", ".")
+  .option("--good <rev>", "a revision without the bug; by default one is looked for among the releases")
+  .option("--bad <rev>", "a revision with the bug", "HEAD")
+  .requiredOption("--run <cmd>", "exits 0 where the bug is absent, and 125 where it cannot tell")
+  .option(
+    "--add <file>",
+    "copy a file into the root of each tree; may be repeated",
+    (file: string, files: string[] = []) => [...files, file],
+  )
+  .option("--install <cmd>", "install dependencies with this command")
+  .option("--build <cmd>", "build with this command")
+  .option("--env <K=V>", "set a variable in every run; may be repeated", addVariable)
+  .option("--timeout <seconds>", "the longest that one run of the command may take", seconds)
+  .option("--json", "print the result as JSON")
+  .action(async (options) => {
+    process.exitCode = await (await import("./bisect.ts")).bisect(options);
+  });
+
 try {
   await docket.parseAsync();
 } catch (error) {

@@ -1,3 +1,5 @@
+import type { LookupAddress } from "node:dns";
+import type { LookupFunction } from "node:net";
 import type { Duplex } from "node:stream";
 
 /**
@@ -16,6 +18,22 @@ export function serveProxy(folder: string, allowed: string[]): void {
     if (reported.size < 10) reported.add(line);
   };
 
+  // An install opens thousands of connections, and a resolver that drops one query stalls it for seconds.
+  const addresses = new Map<string, Promise<LookupAddress[]>>();
+  const lookup: LookupFunction = (host, _options, answer) => {
+    const found =
+      addresses.get(host) ?? process.getBuiltinModule("node:dns").promises.lookup(host, { all: true });
+    addresses.set(host, found);
+    found.then(
+      (all) => answer(null, all),
+      (error) => {
+        addresses.delete(host);
+        answer(error, []);
+      },
+    );
+  };
+  const dialling = { lookup, autoSelectFamily: true, noDelay: true };
+
   const admit = (address: string, defaultPort: number) => {
     const url = URL.parse(address);
     const port = Number(url?.port || defaultPort);
@@ -33,6 +51,7 @@ export function serveProxy(folder: string, allowed: string[]): void {
     const { host, port, url } = target;
     const headers = { ...request.headers, host: url.host };
     const upstream = http.request({
+      ...dialling,
       host,
       port,
       path: url.pathname + url.search,
@@ -56,7 +75,7 @@ export function serveProxy(folder: string, allowed: string[]): void {
       report(`Docket could not reach ${target.name}.`);
       client.end("HTTP/1.1 502 Host cannot be reached\r\nContent-Length: 0\r\n\r\n");
     };
-    const upstream = net.connect({ host: target.host, port: target.port, noDelay: true }, () => {
+    const upstream = net.connect({ ...dialling, host: target.host, port: target.port }, () => {
       upstream.off("error", unreachable).on("error", () => client.destroy());
       client.write("HTTP/1.1 200 Connected\r\n\r\n");
       upstream.write(early);

@@ -1,9 +1,9 @@
 /** Installs a JavaScript project. */
 import { workTree } from "#lib/sandbox/sandbox.ts";
+import { dropTarballs, inNode, redirectLockfiles } from "./lockfiles.ts";
 import { commandsOf, type Manager, managerEnv, prepareManager } from "./managers.ts";
-import { installInputs, lockfiles } from "./packages.ts";
+import { installInputs, lockfiles, packagesOf } from "./packages.ts";
 import type { Recipe } from "./recipe.ts";
-import { quote } from "./shell.ts";
 import type { Survey } from "./survey.ts";
 import type { ProjectSettings } from "./types.ts";
 
@@ -17,43 +17,20 @@ node_prefix=$(dirname "$(dirname "$(realpath "$(command -v node)")")")
 [ ! -d "$node_prefix/include/node" ] || export npm_package_config_node_gyp_nodedir=$node_prefix npm_config_nodedir=$node_prefix
 `;
 
-// A lockfile names whatever mirror its writer used. Its hashes still hold when the same files come
-// from this machine's registry. Prints the hosts of the tarballs that no registry has.
-const redirectLockfiles = String.raw`
-const registry = process.env.npm_config_registry.replace(/\/?$/, "/");
-const configured = Object.entries(process.env).filter(([name]) => /^npm_config_.*registry$/.test(name));
-const allowed = [...configured.map(([, url]) => url), ...process.argv.slice(1)];
-const hosts = allowed.map((url) => URL.canParse(url) && new URL(url).host || url);
-const foreign = new Set();
-for (const file of ["package-lock.json", "npm-shrinkwrap.json", "yarn.lock", "pnpm-lock.yaml", "bun.lock"]) {
-  if (!fs.existsSync(file)) continue;
-  const text = fs.readFileSync(file, "utf8");
-  fs.writeFileSync(file, text.replace(/https?:\/\/([^\/\s"']+)[^\s"'#,}]*?\.t(?:ar\.)?gz(?:\?[^\s"'#,}]*)?/g, (url, host) => {
-    if (hosts.includes(host)) return url;
-    const found = /\/((?:@[^\/]+\/)?[^\/]+)\/(?:-|download)\/(?:@[^\/]+\/)?([^\/?]+)(?:\?.*)?$/.exec(url.replace(/%2f/gi, "/"));
-    if (!found || found[1] === "releases") foreign.add(host);
-    return foreign.has(host) ? url : registry + found[1] + "/-/" + found[2];
-  }));
-}
-console.log([...foreign].join(", "));
-`;
-
 export function nodeRecipe(survey: Survey, manager: Manager, project: ProjectSettings): Recipe {
   const { install, rebuild } = commandsOf(manager);
-  const allowed = (project.registries ?? []).map(quote).join(" ");
   const hasLockfile = lockfiles.some((file) => survey.files.has(file));
   return {
     tool: "node",
     registry: "npm",
     prepare: `${installEnv}${prepareManager(manager)}
-      foreign=${hasLockfile ? `$(node -e ${quote(redirectLockfiles)} -- ${allowed})` : ""}`,
+      ${hasLockfile ? inNode(redirectLockfiles, lockfiles, project.registries ?? []) : ""}`,
     install: `
       install_packages() { ${install}; }
       install_packages || {
-        [ -n "$foreign" ] || exit 1
-        rm -rf node_modules ${lockfiles.join(" ")}
-        install_packages || exit
-        note "The lockfile names a tarball at $foreign, which is not an allowed registry, so the versions came from package.json."
+        dropped=$(${inNode(dropTarballs, lockfiles, [...packagesOf(survey).keys()])})
+        [ -n "$dropped" ] && install_packages || exit 1
+        note "$dropped"
       }
       timeout --foreground 300 ${rebuild} ||
         note "A dependency's install script failed, so that dependency may not work."`,

@@ -18,6 +18,8 @@ export type Plan = {
   tree: string;
   /** The same for all trees that can share one installed environment. */
   key: string;
+  /** Set when `key` is that of another tree. */
+  isBorrowed?: boolean;
   install: string;
   /** Whether what the install leaves in the work tree can be deleted. */
   rebuilds: boolean;

@@ -37,6 +37,8 @@ export type WorkspaceRequest = {
   fillsCache: boolean;
   /** Workspaces with the same scope share the installs that may not fill it. By default, `name`. */
   scope?: string | undefined;
+  /** Another workspace's `environment`, to use in place of an install that the cache does not have. */
+  borrow?: string | undefined;
   project: ProjectSettings;
 };
 
@@ -50,6 +52,10 @@ export type WorkspaceResult =
       tree: string;
       /** The command that built this tree, to run again after an edit. */
       build: string | null;
+      /** Names the installed dependencies. */
+      environment: string;
+      /** Whether they are another tree's, and so may not be the ones that this tree asks for. */
+      isBorrowed: boolean;
       notes: string[];
       timings: WorkspaceTimings;
     }

@@ -19,7 +19,7 @@ export type WorkspaceState = {
   timings: WorkspaceTimings;
   /** How often a command or a snapshot vanished. */
   losses: number;
-  plan?: Plan;
+  plan?: Plan | undefined;
   isBuilding?: boolean;
 };
 
@@ -44,6 +44,7 @@ export async function stepWorkspace(before: WorkspaceState, host: Host): Promise
   if (state.isBuilding) return awaitBuild(state, host);
   const environment = await findEnvironment(plan, request, host);
   if (environment) return (needsBuild ? startBuild : open)(state, environment, host);
+  if (plan.isBorrowed) return { done: false, state: { ...state, plan: undefined } };
 
   if (!before.plan) host.onProgress?.("Installing dependencies");
   const installed = await install(plan, request, host);
@@ -59,7 +60,10 @@ async function makePlan(request: WorkspaceRequest, host: Host): Promise<Plan> {
   const history = { source: host.source, commits: commitsOf(request) };
   const sandbox = await host.sandboxes.create(request.name, { history });
   try {
-    return await planFor(await survey(sandbox, request, host), request.project, host.sandboxes);
+    const plan = await planFor(await survey(sandbox, request, host), request.project, host.sandboxes);
+    if (!request.borrow || (await findEnvironment(plan, request, host))) return plan;
+    const borrowed = { ...plan, key: request.borrow, isBorrowed: true };
+    return (await findEnvironment(borrowed, request, host)) ? borrowed : plan;
   } finally {
     await host.sandboxes.destroy(request.name);
   }
@@ -90,7 +94,8 @@ async function open(state: Planned, from: string, host: Host): Promise<Next> {
     stdin,
   });
   const notes = [...plan.notes, ...printed.toString().split("\n").filter(Boolean).slice(0, 20)];
-  return { done: true, result: { kind: "ready", tree: plan.tree, build: plan.build, notes, timings } };
+  const { tree, build, key: environment, isBorrowed = false } = plan;
+  return { done: true, result: { kind: "ready", tree, build, environment, isBorrowed, notes, timings } };
 }
 
 async function startBuild(state: Planned, environment: string, host: Host): Promise<Next> {
