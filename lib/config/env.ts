@@ -19,6 +19,7 @@ const schema = z.object({
   AUTH_SECRET: optional,
   INNGEST_EVENT_KEY: optional,
   INNGEST_SIGNING_KEY: optional,
+  INNGEST_BASE_URL: z.url().optional(),
   VERCEL: optional,
   DOCKET_OWNERS: optional.transform((owners) => owners?.toLowerCase().match(/[^\s,]+/g) ?? undefined),
   DOCKET_DATA_DIR: z

@@ -1,0 +1,9 @@
+import { getDocket } from "#app/docket.ts";
+import { handleInngest } from "#inngest/handler.ts";
+import { readEnv } from "#lib/config/env.ts";
+
+export const maxDuration = 300;
+
+const handle = (request: Request) => handleInngest(readEnv(), getDocket, request);
+
+export { handle as GET, handle as POST, handle as PUT };

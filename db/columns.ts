@@ -1,0 +1,14 @@
+import { customType, timestamp } from "drizzle-orm/pg-core";
+
+export const bytes = customType<{ data: Buffer; driverData: Uint8Array }>({
+  dataType: () => "bytea",
+  fromDriver: (value) => Buffer.from(value),
+});
+
+/** Text from outside. Postgres refuses NUL in `text`, so anything that must stay exact is `json` or bytes. */
+export const looseText = customType<{ data: string }>({
+  dataType: () => "text",
+  toDriver: (value) => value.replaceAll("\0", "\uFFFD"),
+});
+
+export const instant = () => timestamp({ withTimezone: true });

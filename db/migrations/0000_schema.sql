@@ -1,0 +1,134 @@
+CREATE TABLE "candidates" (
+	"id" bigint PRIMARY KEY GENERATED ALWAYS AS IDENTITY (sequence name "candidates_id_seq" INCREMENT BY 1 MINVALUE 1 MAXVALUE 9223372036854775807 START WITH 1 CACHE 1),
+	"case_id" bigint NOT NULL,
+	"patch" "bytea" NOT NULL,
+	"files" json NOT NULL,
+	"created_at" timestamp with time zone DEFAULT now() NOT NULL
+);
+--> statement-breakpoint
+CREATE TABLE "cases" (
+	"id" bigint PRIMARY KEY GENERATED ALWAYS AS IDENTITY (sequence name "cases_id_seq" INCREMENT BY 1 MINVALUE 1 MAXVALUE 9223372036854775807 START WITH 1 CACHE 1),
+	"repository_id" bigint NOT NULL,
+	"subject" integer NOT NULL,
+	"track" text NOT NULL,
+	"created_at" timestamp with time zone DEFAULT now() NOT NULL,
+	"due_at" timestamp with time zone,
+	"fence" integer DEFAULT 0 NOT NULL,
+	"lease_holder" integer,
+	"lease_until" timestamp with time zone,
+	"work" json DEFAULT '{}'::json NOT NULL,
+	"failures" integer DEFAULT 0 NOT NULL,
+	"last_error" text,
+	"title" text DEFAULT '' NOT NULL,
+	"issue" integer,
+	"pull_request" integer,
+	"goal" text,
+	"status" text DEFAULT 'triaging' NOT NULL,
+	"group" text DEFAULT 'working' NOT NULL,
+	"verdict" text,
+	"listed" boolean DEFAULT false NOT NULL,
+	"status_since" timestamp with time zone DEFAULT now() NOT NULL
+);
+--> statement-breakpoint
+CREATE TABLE "checkpoints" (
+	"id" bigint PRIMARY KEY GENERATED ALWAYS AS IDENTITY (sequence name "checkpoints_id_seq" INCREMENT BY 1 MINVALUE 1 MAXVALUE 9223372036854775807 START WITH 1 CACHE 1),
+	"case_id" bigint NOT NULL,
+	"origin_id" bigint NOT NULL,
+	"tree" text NOT NULL,
+	"patch" "bytea" NOT NULL,
+	"created_at" timestamp with time zone DEFAULT now() NOT NULL
+);
+--> statement-breakpoint
+CREATE TABLE "deliveries" (
+	"id" bigint PRIMARY KEY GENERATED ALWAYS AS IDENTITY (sequence name "deliveries_id_seq" INCREMENT BY 1 MINVALUE 1 MAXVALUE 9223372036854775807 START WITH 1 CACHE 1),
+	"guid" text NOT NULL,
+	"event" text NOT NULL,
+	"body" "bytea" NOT NULL,
+	"received_at" timestamp with time zone DEFAULT now() NOT NULL,
+	"due_at" timestamp with time zone DEFAULT now(),
+	"attempts" integer DEFAULT 0 NOT NULL,
+	"outcome" text,
+	CONSTRAINT "deliveries_guid_unique" UNIQUE("guid")
+);
+--> statement-breakpoint
+CREATE TABLE "events" (
+	"id" bigint PRIMARY KEY GENERATED ALWAYS AS IDENTITY (sequence name "events_id_seq" INCREMENT BY 1 MINVALUE 1 MAXVALUE 9223372036854775807 START WITH 1 CACHE 1),
+	"case_id" bigint NOT NULL,
+	"key" text,
+	"data" json NOT NULL,
+	"created_at" timestamp with time zone DEFAULT now() NOT NULL
+);
+--> statement-breakpoint
+CREATE TABLE "intents" (
+	"id" bigint PRIMARY KEY GENERATED ALWAYS AS IDENTITY (sequence name "intents_id_seq" INCREMENT BY 1 MINVALUE 1 MAXVALUE 9223372036854775807 START WITH 1 CACHE 1),
+	"case_id" bigint NOT NULL,
+	"key" text NOT NULL,
+	"slot" text,
+	"write" json NOT NULL,
+	"untrusted" json NOT NULL,
+	"state" text DEFAULT 'pending' NOT NULL,
+	"attempts" integer DEFAULT 0 NOT NULL,
+	"error" text,
+	"created_at" timestamp with time zone DEFAULT now() NOT NULL
+);
+--> statement-breakpoint
+CREATE TABLE "ledger" (
+	"id" bigint PRIMARY KEY GENERATED ALWAYS AS IDENTITY (sequence name "ledger_id_seq" INCREMENT BY 1 MINVALUE 1 MAXVALUE 9223372036854775807 START WITH 1 CACHE 1),
+	"repository_id" bigint NOT NULL,
+	"case_id" bigint NOT NULL,
+	"purpose" text NOT NULL,
+	"model" text,
+	"input_tokens" integer DEFAULT 0 NOT NULL,
+	"cache_read_tokens" integer DEFAULT 0 NOT NULL,
+	"cache_write_tokens" integer DEFAULT 0 NOT NULL,
+	"output_tokens" integer DEFAULT 0 NOT NULL,
+	"reasoning_tokens" integer DEFAULT 0 NOT NULL,
+	"usd" double precision NOT NULL,
+	"estimated" boolean NOT NULL,
+	"created_at" timestamp with time zone DEFAULT now() NOT NULL
+);
+--> statement-breakpoint
+CREATE TABLE "messages" (
+	"id" bigint PRIMARY KEY GENERATED ALWAYS AS IDENTITY (sequence name "messages_id_seq" INCREMENT BY 1 MINVALUE 1 MAXVALUE 9223372036854775807 START WITH 1 CACHE 1),
+	"case_id" bigint NOT NULL,
+	"run_id" bigint NOT NULL,
+	"message" json NOT NULL,
+	"event_id" bigint,
+	"mark" text,
+	"created_at" timestamp with time zone DEFAULT now() NOT NULL
+);
+--> statement-breakpoint
+CREATE TABLE "repositories" (
+	"id" bigint PRIMARY KEY NOT NULL,
+	"installation_id" bigint NOT NULL,
+	"owner" text NOT NULL,
+	"name" text NOT NULL,
+	"is_private" boolean NOT NULL,
+	"default_branch" text NOT NULL,
+	"clone_url" text NOT NULL,
+	"app_slug" text NOT NULL,
+	"settings" "bytea" NOT NULL,
+	"dry_run" boolean NOT NULL,
+	"removed" boolean DEFAULT false NOT NULL
+);
+--> statement-breakpoint
+ALTER TABLE "candidates" ADD CONSTRAINT "candidates_case_id_cases_id_fk" FOREIGN KEY ("case_id") REFERENCES "public"."cases"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
+ALTER TABLE "cases" ADD CONSTRAINT "cases_repository_id_repositories_id_fk" FOREIGN KEY ("repository_id") REFERENCES "public"."repositories"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
+ALTER TABLE "checkpoints" ADD CONSTRAINT "checkpoints_case_id_cases_id_fk" FOREIGN KEY ("case_id") REFERENCES "public"."cases"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
+ALTER TABLE "events" ADD CONSTRAINT "events_case_id_cases_id_fk" FOREIGN KEY ("case_id") REFERENCES "public"."cases"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
+ALTER TABLE "intents" ADD CONSTRAINT "intents_case_id_cases_id_fk" FOREIGN KEY ("case_id") REFERENCES "public"."cases"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
+ALTER TABLE "ledger" ADD CONSTRAINT "ledger_repository_id_repositories_id_fk" FOREIGN KEY ("repository_id") REFERENCES "public"."repositories"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
+ALTER TABLE "ledger" ADD CONSTRAINT "ledger_case_id_cases_id_fk" FOREIGN KEY ("case_id") REFERENCES "public"."cases"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
+ALTER TABLE "messages" ADD CONSTRAINT "messages_case_id_cases_id_fk" FOREIGN KEY ("case_id") REFERENCES "public"."cases"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
+CREATE INDEX "candidates_case_id_index" ON "candidates" USING btree ("case_id");--> statement-breakpoint
+CREATE UNIQUE INDEX "cases_repository_id_subject_track_index" ON "cases" USING btree ("repository_id","subject","track");--> statement-breakpoint
+CREATE INDEX "cases_repository_id_pull_request_index" ON "cases" USING btree ("repository_id","pull_request");--> statement-breakpoint
+CREATE INDEX "cases_due_at_index" ON "cases" USING btree ("due_at") WHERE "cases"."due_at" is not null;--> statement-breakpoint
+CREATE INDEX "cases_group_status_since_index" ON "cases" USING btree ("group","status_since");--> statement-breakpoint
+CREATE INDEX "checkpoints_case_id_origin_id_id_index" ON "checkpoints" USING btree ("case_id","origin_id","id");--> statement-breakpoint
+CREATE INDEX "deliveries_due_at_index" ON "deliveries" USING btree ("due_at") WHERE "deliveries"."due_at" is not null;--> statement-breakpoint
+CREATE UNIQUE INDEX "events_case_id_key_index" ON "events" USING btree ("case_id","key");--> statement-breakpoint
+CREATE UNIQUE INDEX "intents_case_id_key_index" ON "intents" USING btree ("case_id","key");--> statement-breakpoint
+CREATE INDEX "ledger_case_id_index" ON "ledger" USING btree ("case_id");--> statement-breakpoint
+CREATE INDEX "ledger_repository_id_created_at_index" ON "ledger" USING btree ("repository_id","created_at");--> statement-breakpoint
+CREATE INDEX "messages_case_id_run_id_id_index" ON "messages" USING btree ("case_id","run_id","id");

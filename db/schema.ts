@@ -1,0 +1,211 @@
+/** `json` and not `jsonb` throughout: it keeps NUL, and the key order that prompt caches depend on. */
+import type { ModelMessage } from "ai";
+import { sql } from "drizzle-orm";
+import {
+  bigint,
+  boolean,
+  doublePrecision,
+  index,
+  integer,
+  json,
+  pgTable,
+  text,
+  uniqueIndex,
+} from "drizzle-orm/pg-core";
+import type { CandidateFile, CaseEvent, Goal } from "#lib/cases/events.ts";
+import type { IntentState, Write } from "#lib/cases/intents.ts";
+import type { Group, Status } from "#lib/cases/status.ts";
+import type { Purpose } from "#lib/costs/ledger.ts";
+import type { Work } from "#lib/engine/work.ts";
+import type { VerdictKind } from "#lib/proof/types.ts";
+import { bytes, instant, looseText } from "./columns.ts";
+
+const big = () => bigint({ mode: "number" });
+const id = () => big().primaryKey().generatedAlwaysAsIdentity();
+const now = () => instant().notNull().defaultNow();
+const repositoryId = () =>
+  big()
+    .notNull()
+    .references(() => repositories.id, { onDelete: "cascade" });
+const caseId = () =>
+  big()
+    .notNull()
+    .references(() => cases.id, { onDelete: "cascade" });
+
+export const deliveries = pgTable(
+  "deliveries",
+  {
+    id: id(),
+    guid: text().notNull().unique(),
+    event: text().notNull(),
+    body: bytes().notNull(),
+    receivedAt: now(),
+    /** Null once it is handled. */
+    dueAt: instant().defaultNow(),
+    attempts: integer().notNull().default(0),
+    outcome: looseText(),
+  },
+  (table) => [index().on(table.dueAt).where(sql`${table.dueAt} is not null`)],
+);
+
+export const repositories = pgTable("repositories", {
+  /** GitHub's id, which outlives a rename. */
+  id: big().primaryKey(),
+  installationId: big().notNull(),
+  owner: text().notNull(),
+  name: text().notNull(),
+  isPrivate: boolean().notNull(),
+  defaultBranch: text().notNull(),
+  cloneUrl: text().notNull(),
+  /** The name that people mention the App by. */
+  appSlug: text().notNull(),
+  /** The settings file on the default branch; empty when there is none. */
+  settings: bytes().notNull(),
+  dryRun: boolean().notNull(),
+  /** The App no longer has access. */
+  removed: boolean().notNull().default(false),
+});
+
+export const cases = pgTable(
+  "cases",
+  {
+    id: id(),
+    repositoryId: repositoryId(),
+    /** The number of the issue or pull request that the case began with. */
+    subject: integer().notNull(),
+    /** `fix` also holds reproductions, as one can grow into the other. */
+    track: text().$type<Exclude<Goal, "reproduce">>().notNull(),
+    createdAt: now(),
+
+    dueAt: instant(),
+    fence: integer().notNull().default(0),
+    /** The fencing token that the lease was taken with. */
+    leaseHolder: integer(),
+    leaseUntil: instant(),
+    work: json().$type<Work>().notNull().default({}),
+    failures: integer().notNull().default(0),
+    lastError: looseText(),
+
+    // The rest follows from the log, and is kept here for the pages' queries.
+    title: looseText().notNull().default(""),
+    issue: integer(),
+    pullRequest: integer(),
+    goal: text().$type<Goal>(),
+    status: text().$type<Status>().notNull().default("triaging"),
+    group: text().$type<Group>().notNull().default("working"),
+    verdict: text().$type<VerdictKind>(),
+    /** Whether the public board may show it, if its repository is public and not in a dry run. */
+    listed: boolean().notNull().default(false),
+    statusSince: now(),
+  },
+  (table) => [
+    uniqueIndex().on(table.repositoryId, table.subject, table.track),
+    index().on(table.repositoryId, table.pullRequest),
+    index().on(table.dueAt).where(sql`${table.dueAt} is not null`),
+    index().on(table.group, table.statusSince),
+  ],
+);
+
+export const events = pgTable(
+  "events",
+  {
+    id: id(),
+    caseId: caseId(),
+    /** An event with the key of an earlier one is dropped. */
+    key: text(),
+    data: json().$type<CaseEvent>().notNull(),
+    createdAt: now(),
+  },
+  (table) => [uniqueIndex().on(table.caseId, table.key)],
+);
+
+export const intents = pgTable(
+  "intents",
+  {
+    id: id(),
+    caseId: caseId(),
+    key: text().notNull(),
+    /** A newer intent supersedes the unsent ones of its slot. */
+    slot: text(),
+    write: json().$type<Write>().notNull(),
+    /** The parts that a model or a project wrote. Empty means fixed wording. */
+    untrusted: json().$type<string[]>().notNull(),
+    state: text().$type<IntentState>().notNull().default("pending"),
+    /** How often it was claimed. After the first time, the write may already have happened. */
+    attempts: integer().notNull().default(0),
+    error: looseText(),
+    createdAt: now(),
+  },
+  (table) => [uniqueIndex().on(table.caseId, table.key)],
+);
+
+/** The author's transcripts. */
+export const messages = pgTable(
+  "messages",
+  {
+    id: id(),
+    caseId: caseId(),
+    runId: big().notNull(),
+    message: json().$type<ModelMessage>().notNull(),
+    /** The event that this message delivers. */
+    eventId: big(),
+    /** A pinned message outlives compaction. A summary stands for the other messages before it. */
+    mark: text().$type<"pinned" | "summary">(),
+    createdAt: now(),
+  },
+  (table) => [index().on(table.caseId, table.runId, table.id)],
+);
+
+export const checkpoints = pgTable(
+  "checkpoints",
+  {
+    id: id(),
+    caseId: caseId(),
+    /** The event that named the commit which this chain of checkpoints starts from. */
+    originId: big().notNull(),
+    tree: text().notNull(),
+    /** From the checkpoint before, or from that commit. */
+    patch: bytes().notNull(),
+    createdAt: now(),
+  },
+  (table) => [index().on(table.caseId, table.originId, table.id)],
+);
+
+export const candidates = pgTable(
+  "candidates",
+  {
+    id: id(),
+    caseId: caseId(),
+    /** From the merge base, as are the files. */
+    patch: bytes().notNull(),
+    files: json().$type<CandidateFile[]>().notNull(),
+    createdAt: now(),
+  },
+  (table) => [index().on(table.caseId)],
+);
+
+export const ledger = pgTable(
+  "ledger",
+  {
+    id: id(),
+    repositoryId: repositoryId(),
+    caseId: caseId(),
+    purpose: text().$type<Purpose>().notNull(),
+    model: text(),
+    /** Not counting the two cache classes. */
+    inputTokens: integer().notNull().default(0),
+    cacheReadTokens: integer().notNull().default(0),
+    cacheWriteTokens: integer().notNull().default(0),
+    /** Reasoning included. */
+    outputTokens: integer().notNull().default(0),
+    reasoningTokens: integer().notNull().default(0),
+    usd: doublePrecision().notNull(),
+    /** The price is the fallback, or the call never reported its usage and its reservation stands. */
+    estimated: boolean().notNull(),
+    createdAt: now(),
+  },
+  (table) => [index().on(table.caseId), index().on(table.repositoryId, table.createdAt)],
+);
+
+export type Repository = typeof repositories.$inferSelect;
+export type CaseRow = typeof cases.$inferSelect;

@@ -1,0 +1,83 @@
+/** The ledger. A call's worst case is written before the call, so parallel cases cannot overrun a budget. */
+import { and, eq, gte, type SQL, sql } from "drizzle-orm";
+import type { Db } from "#db/connect.ts";
+import { ledger } from "#db/schema.ts";
+import type { BudgetScope } from "#lib/cases/events.ts";
+import type { Settings } from "#lib/config/settings.ts";
+
+export type Purpose = "triage" | "author" | "compaction" | "comparison" | "sandbox";
+
+export type Account = {
+  repositoryId: number;
+  caseId: number;
+  budget: Settings["budget"];
+  /** What maintainers have granted this case beyond every limit. */
+  extraUsd: number;
+};
+
+export class BudgetSpent extends Error {
+  scope: BudgetScope;
+  constructor(scope: BudgetScope) {
+    super(`The budget for this ${scope} is spent.`);
+    this.scope = scope;
+  }
+}
+
+/** The dollars left under the tightest limit. Days and months are UTC's. */
+export async function roomLeft(db: Db, account: Account): Promise<{ usd: number; scope: BudgetScope }> {
+  const since = (unit: SQL) =>
+    and(
+      eq(ledger.repositoryId, account.repositoryId),
+      gte(ledger.createdAt, sql`date_trunc(${unit}, now(), 'UTC')`),
+    );
+  const limits = [
+    { scope: "case", limit: account.budget.perCase, rows: eq(ledger.caseId, account.caseId) },
+    { scope: "day", limit: account.budget.perDay, rows: since(sql`'day'`) },
+    { scope: "month", limit: account.budget.perMonth, rows: since(sql`'month'`) },
+  ] as const;
+
+  let tightest: { usd: number; scope: BudgetScope } = { usd: Infinity, scope: "case" };
+  for (const { scope, limit, rows } of limits) {
+    const usd = limit + account.extraUsd - (await spent(db, rows));
+    if (usd < tightest.usd) tightest = { usd, scope };
+  }
+  return tightest;
+}
+
+export async function spent(db: Db, rows: SQL | undefined): Promise<number> {
+  const [total] = await db
+    .select({ usd: sql`coalesce(sum(${ledger.usd}), 0)`.mapWith(Number) })
+    .from(ledger)
+    .where(rows);
+  return total?.usd ?? 0;
+}
+
+/** Returns the reservation's row id, or throws `BudgetSpent`. */
+export function reserve(db: Db, account: Account, call: { purpose: Purpose; model: string; usd: number }) {
+  const { repositoryId, caseId } = account;
+  return db.transaction(async (tx) => {
+    await tx.execute(sql`select pg_advisory_xact_lock(hashtextextended(${`budget ${repositoryId}`}, 0))`);
+    const room = await roomLeft(tx, account);
+    if (call.usd > room.usd) throw new BudgetSpent(room.scope);
+    const [row] = await tx
+      .insert(ledger)
+      .values({ repositoryId, caseId, ...call, estimated: true })
+      .returning({ id: ledger.id });
+    if (!row) throw new Error("The reservation was not stored.");
+    return row.id;
+  });
+}
+
+export async function settle(db: Db, id: number, actual: Partial<typeof ledger.$inferInsert>): Promise<void> {
+  await db.update(ledger).set(actual).where(eq(ledger.id, id));
+}
+
+export async function chargeSandbox(
+  db: Db,
+  owner: Pick<Account, "repositoryId" | "caseId">,
+  minutes: number,
+  usdPerMinute: number,
+) {
+  const minute = { ...owner, purpose: "sandbox" as const, usd: usdPerMinute, estimated: false };
+  if (minutes > 0) await db.insert(ledger).values(Array.from({ length: minutes }, () => minute));
+}

@@ -1,0 +1,67 @@
+import { eq } from "drizzle-orm";
+import { cases } from "#db/schema.ts";
+import { acquireLease, type Lease, LeaseLost } from "#lib/cases/lease.ts";
+import { log, messageOf } from "#lib/config/log.ts";
+import { rateLimitMs } from "#lib/github/client.ts";
+import { isHopeless } from "#lib/models/generate.ts";
+import type { Docket } from "#lib/runtime.ts";
+import { nextStep } from "./next-step.ts";
+import { loadContext, type Step, type StepContext } from "./step.ts";
+
+/** No new step starts after this long, and none lasts more than three minutes. */
+const sliceMs = 45_000;
+
+/** `again` means that more is due now, and `busy` that another worker has the case. */
+export type Advanced = "again" | "busy" | "later";
+
+/** Does a case's next steps under its lease. It may die at any point and be called again. */
+export async function advance(docket: Docket, caseId: number): Promise<Advanced> {
+  // The last holder may still be at work in its sandboxes, or have left them half changed.
+  const lease = await acquireLease(docket.db, caseId, (tx, { work }) =>
+    tx
+      .update(cases)
+      .set({ work: { startedCall: work.startedCall } })
+      .where(eq(cases.id, caseId)),
+  );
+  if (lease === "busy") return "busy";
+
+  const next: Parameters<Lease["release"]>[0] = { seenEventId: 0, dueInMs: 0 };
+  try {
+    for (const end = Date.now() + sliceMs; next.dueInMs === 0 && Date.now() < end; ) {
+      const context = await loadContext(docket, lease);
+      next.seenEventId = context.facts.lastEventId;
+      const step = await nextStep(context);
+      next.dueInMs = step ? await attempt(step, context) : null;
+    }
+  } catch (error) {
+    if (!(error instanceof LeaseLost)) {
+      log.error({ err: error, caseId }, "The case could not be advanced");
+      Object.assign(next, { seenEventId: Number.MAX_SAFE_INTEGER, dueInMs: 15_000 });
+    }
+  }
+  return (await lease.release(next)).dueNow ? "again" : "later";
+}
+
+/** Returns how long to wait before the next step. */
+async function attempt(step: Step, context: StepContext): Promise<number> {
+  const { row, lease } = context;
+  const record = (failures: number, lastError?: string) => (tx: Docket["db"]) =>
+    tx.update(cases).set({ failures, lastError }).where(eq(cases.id, row.id));
+  try {
+    await step.run(context);
+    if (row.failures > 0) await lease.commit(record(0));
+    return 0;
+  } catch (error) {
+    lease.signal.throwIfAborted();
+    const failures = row.failures + 1;
+    const { limit } = step;
+    if (limit && (failures >= limit.tries || isHopeless(error))) {
+      await context.commit({ events: [limit.giveUp(error, context)], also: record(0, messageOf(error)) });
+      log.error({ err: error, caseId: row.id }, "A step failed for good");
+      return 0;
+    }
+    await lease.commit(record(failures, messageOf(error)));
+    log.warn({ err: error, caseId: row.id, failures }, "A step failed and will be tried again");
+    return rateLimitMs(error) ?? Math.min(2000 * 2 ** failures, 15 * 60_000);
+  }
+}

@@ -1,0 +1,101 @@
+/** What a step is given, and the one way in which it changes anything. */
+import { eq } from "drizzle-orm";
+import type { Db } from "#db/connect.ts";
+import { type CaseRow, cases, type Repository } from "#db/schema.ts";
+import type { Facts } from "#lib/cases/facts.ts";
+import { addIntents } from "#lib/cases/intents.ts";
+import type { Lease } from "#lib/cases/lease.ts";
+import { appendLocked, type NewEvent } from "#lib/cases/log.ts";
+import { findRepository, settingsOf } from "#lib/cases/repositories.ts";
+import type { Settings } from "#lib/config/settings.ts";
+import { type Account, chargeSandbox } from "#lib/costs/ledger.ts";
+import type { Forge } from "#lib/github/forge.ts";
+import type { Docket } from "#lib/runtime.ts";
+import { wantedIntents } from "./outputs.ts";
+import type { Work } from "./work.ts";
+
+export type Changes = {
+  events?: NewEvent[];
+  work?: Work;
+  /** More rows for the same transaction. It may return more events. */
+  also?: (tx: Db) => Promise<NewEvent[] | unknown>;
+};
+
+export type StepContext = {
+  docket: Docket;
+  lease: Lease;
+  row: CaseRow;
+  facts: Facts;
+  repository: Repository;
+  settings: Settings;
+  settingsError: string | undefined;
+  forge: Forge;
+  account: Account;
+  /** Stores the changes, with the intents that follow from them, if the lease still holds. */
+  commit(changes: Changes): Promise<void>;
+};
+
+export type Step = {
+  run(context: StepContext): Promise<void>;
+  /** How often it may fail in a row, and the event to log then. Without it, it is tried for ever. */
+  limit?: { tries: number; giveUp(error: unknown, context: StepContext): NewEvent };
+};
+
+/** Reads the case as it is now. Events that others appended get their intents here. */
+export async function loadContext(docket: Docket, lease: Lease): Promise<StepContext> {
+  const { row, facts, repository } = await store(docket, lease, {});
+  const { settings, error } = settingsOf(repository);
+  return {
+    docket,
+    lease,
+    row,
+    facts,
+    repository,
+    settings,
+    settingsError: error,
+    forge: docket.forge(repository),
+    account: {
+      repositoryId: repository.id,
+      caseId: row.id,
+      budget: settings.budget,
+      extraUsd: facts.extraBudgetUsd,
+    },
+    commit: async (changes) => void (await store(docket, lease, changes)),
+  };
+}
+
+function store(docket: Docket, lease: Lease, changes: Changes) {
+  return lease.commit(async (tx, row) => {
+    const repository = await findRepository(tx, row.repositoryId);
+    if (!repository) throw new Error(`The repository of case ${row.id} is gone.`);
+    const { settings } = settingsOf(repository);
+
+    const more = await changes.also?.(tx);
+    let facts = await appendLocked(tx, row, [
+      ...(changes.events ?? []),
+      ...(Array.isArray(more) ? more : []),
+    ]);
+    if (settings.dryRun && !facts.dryRun) facts = await appendLocked(tx, row, [{ type: "dry-run" }]);
+    await addIntents(
+      tx,
+      row.id,
+      wantedIntents(facts, { subject: row.subject, slug: repository.appSlug, settings }),
+    );
+
+    if (changes.work) {
+      const work = await payForSandboxes(tx, docket, row, changes.work);
+      await tx.update(cases).set({ work }).where(eq(cases.id, row.id));
+    }
+    return { row, facts, repository };
+  });
+}
+
+/** One ledger row for each minute that has begun. */
+async function payForSandboxes(tx: Db, { env }: Docket, row: CaseRow, work: Work): Promise<Work> {
+  const [stored, next] = [row.work.sandboxes, work.sandboxes];
+  const paidUntil = (stored ?? next)?.paidUntil ?? Date.now();
+  const minutes = Math.max(0, Math.ceil((Date.now() - paidUntil) / 60_000));
+  const owner = { repositoryId: row.repositoryId, caseId: row.id };
+  await chargeSandbox(tx, owner, minutes, env.DOCKET_SANDBOX_MINUTE_PRICE);
+  return { ...work, sandboxes: next && { ...next, paidUntil: paidUntil + minutes * 60_000 } };
+}

@@ -1,0 +1,34 @@
+import { destroySandboxes, newSandboxPrefix } from "#lib/cases/sandboxes.ts";
+import type { Host } from "#lib/workspace/types.ts";
+import type { Step, StepContext } from "../step.ts";
+import { thenHandOff } from "./hand-off.ts";
+
+/** The prefix is stored before any sandbox has it, so the reconcile never takes one for an orphan. */
+export const openSandboxes = (originId: number): Step => ({
+  limit: thenHandOff,
+  async run({ docket, row, commit }) {
+    await destroySandboxes(docket.sandboxes, row.id);
+    const sandboxes = { prefix: newSandboxPrefix(row.id), originId, paidUntil: Date.now() - 1 };
+    await commit({ work: { ...row.work, sandboxes } });
+  },
+});
+
+export const closeSandboxes: Step = {
+  async run({ docket, row, commit }) {
+    await destroySandboxes(docket.sandboxes, row.id);
+    await commit({ work: { ...row.work, sandboxes: undefined } });
+  },
+};
+
+export const pollMs = 20_000;
+
+export function hostOf({ docket, repository, forge }: StepContext): Host {
+  const { id, cloneUrl, isPrivate } = repository;
+  const source = {
+    key: `repository-${id}`,
+    url: cloneUrl,
+    isPublic: !isPrivate,
+    authorization: forge.authorization,
+  };
+  return { sandboxes: docket.sandboxes, source, waitMs: pollMs };
+}

@@ -1,0 +1,64 @@
+/** The one gate that every outside write passes. */
+import { readCandidate } from "#lib/cases/candidates.ts";
+import { brokenRule } from "#lib/cases/change-rules.ts";
+import { claimIntent, type Intent, type IntentState, settleIntent } from "#lib/cases/intents.ts";
+import type { NewEvent } from "#lib/cases/log.ts";
+import { saveRepository, settingsOf } from "#lib/cases/repositories.ts";
+import { messageOf } from "#lib/config/log.ts";
+import { isRefusal } from "#lib/github/client.ts";
+import { senderFor } from "#lib/publish/send.ts";
+import { Refused } from "#lib/publish/sender.ts";
+import type { Step, StepContext } from "../step.ts";
+
+type Outcome = { state: IntentState; events?: NewEvent[]; error?: string };
+
+const publishes = ({ write }: Intent) => ["commit", "branch", "pull"].includes(write.kind);
+
+export const send = (intent: Intent): Step => ({
+  async run(context) {
+    const { state, events, error } = await deliver(intent, context).catch((error) => refused(intent, error));
+    await context.commit({ events, also: (tx) => settleIntent(tx, intent, state, error) });
+  },
+});
+
+async function deliver(intent: Intent, context: StepContext): Promise<Outcome> {
+  const { docket, lease, forge, facts } = context;
+  const { write } = intent;
+  const sender = senderFor(write.kind);
+  const outlet = { db: docket.db, forge, facts };
+
+  const found = intent.attempts > 0 && (await sender.look?.(write, outlet));
+  if (found) return { state: "sent", events: found };
+  if (intent.state === "unsure" || context.repository.removed) return { state: "void" };
+
+  const { settings, error } = await currentSettings(context);
+  if (write.kind === "commit") {
+    const broken = error ?? brokenRule(await readCandidate(docket.db, write.candidateId), settings);
+    if (broken) throw new Refused(broken);
+  }
+  if (settings.dryRun)
+    return { state: "recorded", events: publishes(intent) ? [{ type: "publish-recorded" }] : [] };
+
+  await lease.commit((tx) => claimIntent(tx, intent));
+  return { state: "sent", events: await sender.send(write, outlet) };
+}
+
+const refreshed = new WeakSet<StepContext["lease"]>();
+
+/** Read afresh once for each lease, as a missed webhook must not hide that a dry run has begun. */
+async function currentSettings({ docket, lease, forge, repository }: StepContext) {
+  if (refreshed.has(lease)) return settingsOf(repository);
+  const current = await saveRepository(docket.db, await forge.describe());
+  refreshed.add(lease);
+  return settingsOf(current);
+}
+
+function refused(intent: Intent, cause: unknown): Outcome {
+  if (!(cause instanceof Refused) && !isRefusal(cause)) throw cause;
+  const error = messageOf(cause);
+  return {
+    state: "failed",
+    error,
+    events: publishes(intent) ? [{ type: "handed-off", cause: "publish", detail: error }] : [],
+  };
+}

@@ -1,0 +1,132 @@
+/** What a case reads from the place where its repository lives. */
+import { settingsPath } from "#lib/config/settings.ts";
+import type { Installed } from "./app.ts";
+import { type Connect, ifMissing } from "./client.ts";
+
+export type Comment = { id: number; author: string; isBot: boolean; body: string; at: string };
+
+export type Issue = {
+  number: number;
+  title: string;
+  body: string;
+  author: string;
+  isOpen: boolean;
+  isPull: boolean;
+  isMerged: boolean;
+  labels: string[];
+  updatedAt: string;
+};
+
+export type Description = Installed & {
+  isPrivate: boolean;
+  defaultBranch: string;
+  cloneUrl: string;
+  appSlug: string;
+  settings: Buffer;
+};
+
+export type Forge = {
+  describe(): Promise<Description>;
+  /** The branch's commit, or undefined if there is no such branch. */
+  head(branch: string): Promise<string | undefined>;
+  labels(): Promise<{ name: string; description: string }[]>;
+  issue(number: number): Promise<Issue | undefined>;
+  comments(number: number): Promise<Comment[]>;
+  /** With `id`, the login must still belong to that account. */
+  canWrite(person: { login: string; id?: number }): Promise<boolean>;
+  /** For fetching the source. */
+  authorization?: () => Promise<string>;
+  connect: Connect;
+};
+
+export function githubForge(repository: Installed, connect: Connect): Forge {
+  const code = connect({ contents: "read" });
+  const talk = connect({ issues: "read", pull_requests: "read" });
+  const { at } = code;
+
+  return {
+    connect,
+    authorization: async () => `Basic ${btoa(`x-access-token:${await code.token()}`)}`,
+
+    async describe() {
+      const [{ data }, file] = await Promise.all([
+        code.request("GET /repos/{owner}/{repo}", { ...at }),
+        code
+          .request("GET /repos/{owner}/{repo}/contents/{path}", { ...at, path: settingsPath })
+          .catch(ifMissing),
+      ]);
+      return {
+        id: repository.id,
+        installationId: repository.installationId,
+        owner: data.owner.login,
+        name: data.name,
+        isPrivate: data.private,
+        defaultBranch: data.default_branch,
+        cloneUrl: data.clone_url,
+        appSlug: (await code.login()).replace(/\[bot\]$/, ""),
+        settings: file ? contentOf(file.data) : Buffer.alloc(0),
+      };
+    },
+
+    async head(branch) {
+      const found = await code
+        .request("GET /repos/{owner}/{repo}/branches/{branch}", { ...at, branch })
+        .catch(ifMissing);
+      return found?.data.commit.sha;
+    },
+
+    async labels() {
+      const labels = await talk.paginate("GET /repos/{owner}/{repo}/labels", { ...at, per_page: 100 });
+      return labels.map(({ name, description }) => ({ name, description: description ?? "" }));
+    },
+
+    async issue(number) {
+      const found = await talk
+        .request("GET /repos/{owner}/{repo}/issues/{issue_number}", { ...at, issue_number: number })
+        .catch(ifMissing);
+      if (!found) return;
+      const { data } = found;
+      return {
+        number: data.number,
+        title: data.title,
+        body: data.body ?? "",
+        author: data.user?.login ?? "ghost",
+        isOpen: data.state === "open",
+        isPull: data.pull_request !== undefined,
+        isMerged: Boolean(data.pull_request?.merged_at),
+        labels: data.labels.map((label) => (typeof label === "string" ? label : (label.name ?? ""))),
+        updatedAt: data.updated_at,
+      };
+    },
+
+    async comments(number) {
+      const comments = await talk.paginate("GET /repos/{owner}/{repo}/issues/{issue_number}/comments", {
+        ...at,
+        issue_number: number,
+        per_page: 100,
+      });
+      return comments.map(({ id, user, body, created_at }) => ({
+        id: Number(id),
+        author: user?.login ?? "ghost",
+        isBot: user?.type === "Bot",
+        body: body ?? "",
+        at: created_at,
+      }));
+    },
+
+    async canWrite({ login, id }) {
+      // `author_association` hides private members of an organization, so only this endpoint will do.
+      const found = await code
+        .request("GET /repos/{owner}/{repo}/collaborators/{username}/permission", { ...at, username: login })
+        .catch(ifMissing);
+      if (id !== undefined && Number(found?.data.user?.id) !== id) return false;
+      return found?.data.permission === "admin" || found?.data.permission === "write";
+    },
+  };
+}
+
+function contentOf(file: object): Buffer {
+  const isInline = "content" in file && "encoding" in file && file.encoding === "base64";
+  // Anything else is a folder or is over 1 MB. It must fail as settings do, and not count as absent.
+  return isInline ? Buffer.from(String(file.content), "base64") : Buffer.from("not a small file");
+}

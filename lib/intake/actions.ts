@@ -1,0 +1,81 @@
+/** What a maintainer can do to a case. The caller has checked their permission. Each says if it acted. */
+import { cancelCase, isBefore } from "#lib/cases/cancel.ts";
+import type { Approval, Stop } from "#lib/cases/events.ts";
+import { activeRun, type Facts } from "#lib/cases/facts.ts";
+import { append, type NewEvent } from "#lib/cases/log.ts";
+import { destroySandboxes } from "#lib/cases/sandboxes.ts";
+import { statusOf } from "#lib/cases/status.ts";
+import type { Docket } from "#lib/runtime.ts";
+
+type Keyed = Pick<NewEvent, "key">;
+
+/** Appends the event that `decide` picks under the case's lock, so two people at once cause one action. */
+export async function tell(
+  docket: Docket,
+  caseId: number,
+  decide: (facts: Facts) => NewEvent | false | undefined,
+) {
+  let before = 0;
+  const after = await append(docket.db, caseId, (facts) => {
+    before = facts.lastEventId;
+    return [decide(facts)].filter((event) => !!event);
+  });
+  if (after.lastEventId === before) return false;
+  await docket.wake({ name: "advance", caseId });
+  return true;
+}
+
+/** Without a goal it is the current one, or else `fix`. Without a report it is the newest. */
+export function approve(
+  docket: Docket,
+  caseId: number,
+  request: Partial<Approval> & Pick<Approval, "by" | "via"> & Keyed,
+) {
+  return tell(docket, caseId, (facts) => {
+    const run = activeRun(facts);
+    const {
+      goal = run?.goal ?? "fix",
+      at = new Date().toISOString(),
+      report = facts.report,
+      comment,
+    } = request;
+    if (request.via !== "console" && facts.stop && isBefore({ at, commentId: comment?.id }, facts.stop))
+      return;
+    const isUnderWay =
+      run && (goal === run.goal || goal === "reproduce") && !facts.handOff && !run.budgetSpent;
+    return (!isUnderWay || !!comment) && { ...request, type: "approved", goal, at, report };
+  });
+}
+
+export async function cancel(docket: Docket, caseId: number, stop: Omit<Stop, "at"> & Partial<Stop> & Keyed) {
+  if (!(await cancelCase(docket.db, caseId, { at: new Date().toISOString(), ...stop }))) return false;
+  await destroySandboxes(docket.sandboxes, caseId);
+  await docket.wake({ name: "advance", caseId });
+  return true;
+}
+
+/** Publishes the held candidate. With `candidateId`, only if it is still the one that they saw. */
+export function release(
+  docket: Docket,
+  caseId: number,
+  request: { by: string; candidateId?: number } & Keyed,
+) {
+  return tell(docket, caseId, (facts) => {
+    const held = statusOf(facts) === "held" ? facts.run?.candidate?.id : undefined;
+    const { candidateId = held } = request;
+    return held !== undefined && candidateId === held && { ...request, type: "released", candidateId };
+  });
+}
+
+export function raiseBudget(docket: Docket, caseId: number, request: { by: string; usd: number } & Keyed) {
+  return tell(docket, caseId, (facts) => activeRun(facts) && { ...request, type: "budget-raised" });
+}
+
+/** Gives the author a standing instruction, as a comment on the issue would. */
+export function instruct(docket: Docket, caseId: number, request: { by: string; body: string }) {
+  return tell(
+    docket,
+    caseId,
+    (facts) => activeRun(facts) && { ...request, type: "commented", role: "maintainer" },
+  );
+}

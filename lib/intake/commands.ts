@@ -1,0 +1,47 @@
+import { fromMarkdown } from "mdast-util-from-markdown";
+import { toString as textOf } from "mdast-util-to-string";
+
+export type Command =
+  | { name: "start"; goal?: "fix" | "reproduce"; env: Record<string, string> }
+  | { name: "stop" | "publish" }
+  | { name: "budget"; usd: number };
+
+const defaultRaiseUsd = 5;
+
+/** A command opens its comment with the App's @slug, as plain text: not in a quote, a list or code. */
+export function parseCommand(comment: string, slug: string): Command | undefined {
+  if (!comment.toLowerCase().includes(`@${slug.toLowerCase()}`)) return;
+  const [block] = fromMarkdown(comment.slice(0, 4000)).children;
+  if (block?.type !== "paragraph" || block.children[0]?.type !== "text") return;
+  const [mention = "", ...words] = textOf(block).trim().split(/\s+/);
+  if (bare(mention).replace(/\[bot\]$/, "") !== `@${slug.toLowerCase()}`) return;
+
+  const [verb, argument = ""] = words.map(bare).filter((word, index) => index > 0 || word !== "please");
+  switch (verb) {
+    case "stop":
+    case "cancel":
+      return { name: "stop" };
+    case "publish":
+      return { name: "publish" };
+    case "budget":
+      return {
+        name: "budget",
+        usd: Number(argument.match(/^\+?\$?(\d{1,6}(\.\d+)?)$/)?.[1] ?? defaultRaiseUsd),
+      };
+    default:
+      return {
+        name: "start",
+        goal: verb === "fix" || verb === "reproduce" ? verb : undefined,
+        env: variablesIn(words),
+      };
+  }
+}
+
+const bare = (word: string) => word.toLowerCase().replace(/[.,:;!?]+$/, "");
+
+function variablesIn(words: string[]): Record<string, string> {
+  const pairs = words
+    .map((word) => word.match(/^([A-Z][A-Z0-9_]*)=(.*?)[.,]?$/))
+    .filter((pair) => pair !== null);
+  return Object.fromEntries(pairs.map(([, name, value]) => [name, value]));
+}

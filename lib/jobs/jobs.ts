@@ -1,0 +1,40 @@
+/** The jobs, written once. pg-boss and Inngest differ only in how they call them. */
+import { and, asc, lte, sql } from "drizzle-orm";
+import { cases, deliveries } from "#db/schema.ts";
+import { isUnleased } from "#lib/cases/lease.ts";
+import { advance } from "#lib/engine/advance.ts";
+import { destroyOrphanSandboxes } from "#lib/engine/reconcile.ts";
+import { handleDueDeliveries } from "#lib/intake/deliveries.ts";
+import type { Docket, Job } from "#lib/runtime.ts";
+
+/** `again` asks to be called again now, and `busy` in a moment. */
+export function runJob(docket: Docket, job: Job): Promise<"again" | "busy" | "later"> {
+  return job.name === "advance" ? advance(docket, job.caseId) : handleDueDeliveries(docket);
+}
+
+/** Everything that is due and that nobody is working on: back-offs, lost wake-ups and dead leases. */
+export async function dueJobs({ db }: Docket): Promise<Job[]> {
+  const [delivery] = await db
+    .select({ id: deliveries.id })
+    .from(deliveries)
+    .where(lte(deliveries.dueAt, sql`now()`))
+    .limit(1);
+  const due = await db
+    .select({ caseId: cases.id })
+    .from(cases)
+    .where(and(lte(cases.dueAt, sql`now()`), isUnleased))
+    .orderBy(asc(cases.dueAt))
+    .limit(100);
+  return [
+    ...(delivery ? [{ name: "deliveries" as const }] : []),
+    ...due.map(({ caseId }) => ({ name: "advance" as const, caseId })),
+  ];
+}
+
+export async function sweep(docket: Docket): Promise<void> {
+  for (const job of await dueJobs(docket)) await docket.wake(job);
+}
+
+export async function reconcile(docket: Docket): Promise<void> {
+  await destroyOrphanSandboxes(docket);
+}

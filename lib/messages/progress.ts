@@ -1,0 +1,244 @@
+/** The one comment that Docket keeps on an issue or pull request, and edits as the case moves. */
+import type { HandOff, Stop } from "#lib/cases/events.ts";
+import type { Facts } from "#lib/cases/facts.ts";
+import type { Run, Submission } from "#lib/cases/run.ts";
+import { statusOf } from "#lib/cases/status.ts";
+import type { Triage } from "#lib/triage/triage.ts";
+import {
+  type Blocks,
+  code,
+  codeBlock,
+  folded,
+  heading,
+  type Inline,
+  list,
+  output,
+  paragraph,
+  render,
+  strong,
+} from "./markdown.ts";
+import { proofEvidence, proofRuns, repeatCommand, verdictWords } from "./proof.ts";
+import { line, prose } from "./prose.ts";
+
+/** What people type to give Docket work in this repository. */
+export type Names = { slug: string; fixLabel: string; reproduceLabel: string };
+
+const next = (...parts: Inline[]) => paragraph(strong("Next:"), " ", ...parts);
+const command = ({ slug }: Names, words: string) => code(`@${slug} ${words}`);
+
+export function progressComment(facts: Facts, names: Names) {
+  return render(!facts.run?.pull && triageNote(facts.triage), state(facts, names));
+}
+
+/** What stays on the issue once the pull request has the progress comment. */
+export function movedComment(facts: Facts, pull: number) {
+  return render(
+    triageNote(facts.triage),
+    paragraph(`Docket opened #${pull}, and reports its progress there.`),
+  );
+}
+
+const stopWords: Record<Stop["via"], string> = {
+  label: "its label was removed",
+  comment: "a maintainer asked it to",
+  console: "a maintainer cancelled the case",
+  closed: "the issue was closed",
+  uninstalled: "the App lost access to the repository",
+};
+
+/** Fixed wording only, as nothing that the model wrote may leave after a cancel. */
+export function stoppedComment(stop: Stop, names: Names) {
+  return render(
+    heading("Stopped"),
+    paragraph(
+      `Docket stopped because ${stopWords[stop.via]}. To start again, add the `,
+      code(names.fixLabel),
+      " label.",
+    ),
+  );
+}
+
+function triageNote(triage: Triage | string | undefined): Blocks {
+  if (typeof triage !== "object") return;
+  const traits = [
+    triage.kind === "bug" && `${triage.severity} severity`,
+    triage.dataLoss && "data may be lost",
+    triage.kind === "bug" && !triage.reproducible && "may need more detail to reproduce",
+  ].filter(Boolean);
+  return [
+    paragraph(strong(`Triage: ${triage.kind}`), ...traits.map((trait) => ` · ${trait}`)),
+    line(triage.summary),
+  ];
+}
+
+function state(facts: Facts, names: Names): Blocks {
+  const { run, handOff } = facts;
+  if (handOff && !run?.ending) return handedOff(handOff, run, names);
+  if (run) return runState(facts, run, names);
+  return (
+    statusOf(facts) === "awaiting-approval" &&
+    next(
+      "a maintainer can add ",
+      code(names.reproduceLabel),
+      " for a failing test, or ",
+      code(names.fixLabel),
+      " for a proven fix.",
+    )
+  );
+}
+
+function runState(facts: Facts, run: Run, names: Names): Blocks {
+  const { candidate, ending } = run;
+  if (ending?.kind === "skipped")
+    return [heading("Skipped"), prose(ending.reason), next("a maintainer can take it from here.")];
+
+  switch (statusOf(facts)) {
+    case "reproduced":
+      return [
+        heading("Reproduced"),
+        report(run.reproduction),
+        next(
+          "check that this failure is the reported bug. For a fix, add the ",
+          code(names.fixLabel),
+          " label.",
+        ),
+      ];
+    case "not-reproduced":
+      return [
+        heading("Not reproduced"),
+        report(candidate),
+        next(
+          "the bug may be fixed already, or need a detail that the report lacks. Reporter, please try the default branch.",
+        ),
+      ];
+    case "awaiting-reporter":
+      return [
+        heading("A question for the reporter"),
+        prose(run.question ?? ""),
+        next(`@${facts.report.author}, answer in a comment and Docket will go on.`),
+      ];
+    case "held":
+      return [
+        heading("Held for a maintainer"),
+        candidate?.unproven && [
+          paragraph("The author says that no test can show this change:"),
+          prose(candidate.unproven),
+        ],
+        report(candidate),
+        next(
+          "read the patch in the console. Comment ",
+          command(names, "publish"),
+          " to send it, or say what to change.",
+        ),
+      ];
+    case "budget-spent":
+      return [
+        heading("Paused"),
+        plan(run),
+        next("the budget is spent. To add $5, comment ", command(names, "budget 5"), "."),
+      ];
+    case "ready-for-review":
+      return [heading("Ready for review"), plan(run), next("a maintainer reviews and merges.")];
+    case "merged":
+      return heading("Merged");
+    case "closed":
+      return heading("Closed without merging");
+    default:
+      return [
+        heading(run.goal === "reproduce" ? "Reproducing" : "Working on a fix"),
+        plan(run),
+        paragraph("To stop, remove the label or comment ", command(names, "stop"), "."),
+      ];
+  }
+}
+
+function plan({ plan: steps }: Run): Blocks {
+  return (
+    steps.length > 0 &&
+    list(
+      steps.map(({ text }) => line(text)),
+      steps.map(({ done }) => done),
+    )
+  );
+}
+
+/** The evidence comes first, and the author's words are set apart as its own. */
+function report(candidate: Submission | undefined): Blocks {
+  if (!candidate?.proof) return;
+  const { proof, doubt, summary, preview } = candidate;
+  return [
+    proofEvidence(proof),
+    doubtNote(doubt),
+    preview && folded("The test, as a patch", codeBlock(preview, "diff")),
+    repeatCommand(preview ? "To repeat it, apply the patch and run:" : "It ran as:", proof),
+    summary && folded("The author's notes, which are a model's and not checked", prose(summary)),
+    proof.runs.length > 0 && folded("Runs", proofRuns(proof)),
+  ];
+}
+
+export function doubtNote(doubt: string | null | undefined): Blocks {
+  return (
+    typeof doubt === "string" && [paragraph(strong("This test may not match the report.")), prose(doubt)]
+  );
+}
+
+function handedOff({ cause, detail }: HandOff, run: Run | undefined, names: Names): Blocks {
+  const retry = command(names, run?.goal === "reproduce" ? "reproduce" : "fix");
+  const advise = next("a maintainer can advise in a comment, and Docket will go on.");
+  switch (cause) {
+    case "author":
+      return [heading("Needs a maintainer"), prose(detail), report(run?.reproduction), advise];
+    case "stalled":
+      return [
+        heading("Needs a maintainer"),
+        paragraph("The author stopped without a result."),
+        report(run?.reproduction),
+        advise,
+      ];
+    case "attempts":
+      return [
+        heading(verdictWords[run?.candidate?.proof?.verdict ?? "inconclusive"]),
+        report(run?.candidate),
+        advise,
+      ];
+    case "environment":
+      return [
+        heading(verdictWords["environment-failed"]),
+        paragraph("The project did not install or build, so this says nothing about the bug."),
+        output(detail.slice(-3000), 3000),
+        next(
+          "set ",
+          code("install"),
+          " or ",
+          code("build"),
+          " in ",
+          code(".github/docket.yml"),
+          ", then comment ",
+          retry,
+          ".",
+        ),
+      ];
+    case "settings":
+      return [
+        heading("Docket's settings are not valid"),
+        output(detail),
+        next("correct the file on the default branch, and Docket will go on."),
+      ];
+    case "no-model":
+      return [
+        heading("No model is set up"),
+        next("the operator sets ", code("DOCKET_MODEL"), ". Then comment ", retry, "."),
+      ];
+    case "publish":
+      return [
+        heading("The change could not be published"),
+        output(detail),
+        next("remove the cause, then comment ", retry, "."),
+      ];
+    case "error":
+      return [
+        heading("Docket met an error"),
+        next("the console shows it. To try again, comment ", retry, "."),
+      ];
+  }
+}

@@ -1,0 +1,43 @@
+import type { Submission } from "#lib/cases/run.ts";
+import { code, heading, paragraph, render, strong } from "./markdown.ts";
+import { doubtNote } from "./progress.ts";
+import { proofEvidence, proofRuns, repeatCommand } from "./proof.ts";
+import { plainText, prose } from "./prose.ts";
+
+export const pullTitle = ({ change }: Submission) => plainText(change?.title ?? "").replace(/\s+/g, " ");
+
+export function pullBody(candidate: Submission, issue: number) {
+  const { proof, summary = "", change, unproven, doubt, releasedBy } = candidate;
+  const isProven = proof?.verdict === "proven";
+  return render(
+    paragraph(`Fixes #${issue}.`),
+    !isProven && [
+      paragraph(strong("This change is unproven."), " No test shows that it works."),
+      prose(unproven ?? ""),
+    ],
+    heading("Cause"),
+    prose(summary),
+    heading("Fix"),
+    prose(change?.fix ?? ""),
+    proof && [
+      heading(isProven ? "Proof" : "Checks"),
+      proofEvidence(proof),
+      proofRuns(proof),
+      repeatCommand("To repeat it:", proof),
+    ],
+    doubtNote(doubt),
+    releasedBy && paragraph("Published on the approval of ", code(releasedBy), "."),
+    paragraph(
+      "A model wrote the change, the cause and the fix. Docket ran the tests itself, in a sandbox that the model never touched.",
+    ),
+  );
+}
+
+export function commitMessage(candidate: Submission, signOff: string | undefined): string {
+  const parts = [
+    pullTitle(candidate),
+    plainText(candidate.change?.fix ?? ""),
+    signOff && `Signed-off-by: ${signOff}`,
+  ];
+  return `${parts.filter(Boolean).join("\n\n")}\n`;
+}
