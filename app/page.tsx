@@ -1,0 +1,3 @@
+export default function Board() {
+  return <h1>Docket</h1>;
+}
