@@ -48,13 +48,14 @@ const reader =
 function readsAsText(test: Change, source: Change): boolean {
   const reading = test.added.filter((line) => reader.test(line));
   const namesFile = (line: string) =>
-    !/\brequire\(|\bfrom ["'][^?]*$/.test(line) &&
-    (line.match(/[\w@./-]+/g) ?? []).some((word) => {
-      const path = word.replace(/^[./]+/, "");
-      const isResolved = line.includes("resolve(") && word.startsWith(".") && path !== "";
-      const endings = isResolved ? ["", posix.extname(source.path)] : path.includes(".") ? [""] : [];
-      return endings.some((ending) => `/${source.path}`.endsWith(`/${path}${ending}`));
-    });
+    (line.replace(/\b(require\(|import\(|from )["'][^"'?]*["']/g, "").match(/[\w@./-]+/g) ?? []).some(
+      (word) => {
+        const path = word.replace(/^[./]+/, "");
+        const isResolved = line.includes("resolve(") && word.startsWith(".") && path !== "";
+        const endings = isResolved ? ["", posix.extname(source.path)] : path.includes(".") ? [""] : [];
+        return endings.some((ending) => `/${source.path}`.endsWith(`/${path}${ending}`));
+      },
+    );
   const isRead = (line: string, index: number) => {
     const variable = /([\w$]+)\s*:?=[^=]/.exec(line)?.[1];
     const isArgument = /\($/.test(test.added[index - 1] ?? "") && reader.test(test.added[index - 1] ?? "");

@@ -7,7 +7,8 @@ export type JobOutput = { report: string; log: string; code: number; timedOut: b
 const maxReportBytes = 32 * 1024 * 1024;
 
 const script = String.raw`
-limit=$1 services=$2 prepare=$3
+limit=$1 services=$2 prepare=$3 services_failed=$4
+shift 4
 dir=$(mktemp -d)
 cat > "$dir/jobs"
 export NO_COLOR=1 DOCKET_REPORT=$dir/report DOCKET_HELPER=$dir/helper.cjs
@@ -15,9 +16,10 @@ export NO_COLOR=1 DOCKET_REPORT=$dir/report DOCKET_HELPER=$dir/helper.cjs
 # A service stays up for as long as this script does.
 if ! timeout -s KILL --foreground "$limit" bash -ec "$services" > "$dir/setup" 2>&1 </dev/null; then
   tail -c 4000 "$dir/setup" >&2
-  exit "$4"
+  exit "$services_failed"
 fi
 PATH=$PWD/node_modules/.bin:$PATH timeout -s KILL "$limit" bash -c "$prepare" > "$dir/setup" 2>&1 </dev/null
+cat -- "$@" </dev/null 2>/dev/null | sha256sum
 
 while IFS= read -r -d '' tag && IFS= read -r -d '' helper && IFS= read -r -d '' job; do
   rm -f "$DOCKET_REPORT"
@@ -43,7 +45,7 @@ export type DriverJob = { tag: string; helper: string; script: string };
 
 export function driverCommand(
   jobs: DriverJob[],
-  setup: { services: string; prepare: string },
+  setup: { services: string; prepare: string; testFiles: string[] },
   limitMs: number,
 ): Command {
   const fields = jobs.flatMap(({ tag, helper, script }) => [
@@ -53,7 +55,7 @@ export function driverCommand(
   ]);
   return {
     script,
-    args: [`${limitMs / 1000}`, setup.services, setup.prepare, `${servicesFailed}`],
+    args: [`${limitMs / 1000}`, setup.services, setup.prepare, `${servicesFailed}`, ...setup.testFiles],
     stdin: Buffer.from(fields.map((field) => `${field}\0`).join("")),
     // The limit is for each start; this one only ends a trial in which start after start hangs.
     timeoutMs: 3 * limitMs + jobs.length * 2000 + 10_000,
@@ -61,10 +63,11 @@ export function driverCommand(
   };
 }
 
-export function readDriver(stdout: Buffer, limitMs: number): (JobOutput & { tag: string })[] {
+/** `digest` is that of the test files, as they stood when the first job started. */
+export function readDriver(stdout: Buffer, limitMs: number) {
   const decode = (field = "") => Buffer.from(field, "base64");
-  const lines = stdout.toString().split("\n").slice(0, -1);
-  return lines.map((line) => {
+  const [digest, ...lines] = stdout.toString().split("\n").slice(0, -1);
+  const outputs = lines.map((line): JobOutput & { tag: string } => {
     const [tag, code, ms, report, log] = line.split(" ");
     return {
       tag: decode(tag).toString(),
@@ -75,4 +78,5 @@ export function readDriver(stdout: Buffer, limitMs: number): (JobOutput & { tag:
       log: decode(log).toString(),
     };
   });
+  return { digest, outputs };
 }

@@ -30,7 +30,7 @@ export function excuseFor(test: Test, { clues, testFiles }: Plan): Excuse | unde
 
   const isScript = test.name[0] === exitCodeTest;
   const isUnparsed =
-    /\^+\s+SyntaxError|^(Syntax|Indentation)Error: (invalid|unexpected|expected|'.' was)|: syntax error/m.test(
+    /SyntaxError.*\n\s+at .*node:internal\/(modules|vm)|^(Syntax|Indentation)Error: (invalid|unexpected|expected|'.' was)|: syntax error/m.test(
       message,
     );
   if (isScript && (isUnparsed || /^Exit code 12[67]\./.test(message))) return "unloadable";

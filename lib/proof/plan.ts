@@ -54,10 +54,7 @@ export function makePlan(inspection: Inspection, request: ProofRequest): Plan {
       losesLines,
     }),
   );
-  const typeSuite = findTypeSuite(
-    base,
-    tests.filter(({ after }) => after).map(({ path }) => path),
-  );
+  const typeSuite = findTypeSuite(base, tests);
   const suites: PlannedSuite[] = regular.map((suite) => ({ ...suite, role: "tests" }));
   if (script) suites.push({ ...suiteOf("command", ".", script.command), role: "script" });
   else if (typeSuite) suites.push({ ...typeSuite, role: "types" });

@@ -22,6 +22,10 @@ export const reasons = {
   alreadyFailing: ["inconclusive", "The changed tests failed at the base before they were changed."],
   partlyFixed: ["inconclusive", "Some of the new tests pass at the head and others still fail."],
   slow: ["inconclusive", "The new tests time out at the base, and come too close to doing so at the head."],
+  rewritten: [
+    "inconclusive",
+    "The build rewrites the new tests, so they differ between the base and the head.",
+  ],
   removed: ["inconclusive", "The change removes a test that would fail at the head."],
   weakened: ["inconclusive", "The change loosens a test that would otherwise fail at the head."],
 

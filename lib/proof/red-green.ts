@@ -52,6 +52,7 @@ export function* redThenGreen(
   if (!plan.changesSource) return { ...red, reason: "reproduced" };
 
   const [after, afterAgain] = yield* runAll(trial("after", 1, focus), trial("after", 2, focus));
+  if (after.digest !== before.digest) return { ...red, reason: "rewritten" };
   const wavering = failures.filter((test) => passedIn(after, test) !== passedIn(afterAgain, test));
   if (wavering.length > 0) {
     return { ...red, reason: "flakyAfter", notes: notesOn("Passed only once", wavering.map(titleOf)) };

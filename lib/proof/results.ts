@@ -26,6 +26,8 @@ export type Run = {
   command: string;
   ms: number;
   logTail: string;
+  /** Of the changed test files as they were run, after the build. */
+  digest?: string | undefined;
   /** Set when the tree did not get as far as its tests. */
   failedAt?: "install" | "build" | "services";
 };

@@ -1,6 +1,7 @@
 /** Finds, from the base's own files, how the project runs the tests that a change concerns. */
 import { posix } from "node:path";
 import type { ProjectSettings } from "#lib/workspace/types.ts";
+import type { Change } from "./changes.ts";
 import type { Tree } from "./inspect.ts";
 import { dependenciesOf, type Manifest, parseManifest } from "./manifest.ts";
 import { recognize } from "./recognize.ts";
@@ -66,6 +67,7 @@ function suitesOfPackages(packages: Packages, changed: string[], { suite }: Proj
   const tests = changed.filter(isTestPath);
   const ownerOf = (path: string) => foldersAbove(path).find((dir) => packages.has(dir)) ?? ".";
   const dirs = new Set([...tests, ...changed.filter((path) => ownerOf(path) !== ".")].map(ownerOf));
+  if (tests.length === 0) dirs.add(".");
   // A set's iterator also visits what is added on the way, which makes this transitive.
   for (const dir of dirs) {
     for (const [other, manifest] of packages) {
@@ -156,14 +158,14 @@ function asShell({ dir, env, words }: Invocation, from: string): string {
 }
 
 /** The type checker for changed TypeScript tests, whether or not the project's own script runs it. */
-export function findTypeSuite(base: Tree, tests: string[]): Suite | undefined {
+export function findTypeSuite(base: Tree, tests: Change[]): Suite | undefined {
   const packages = packagesOf(base);
-  const typed = tests.filter((path) => /\.[cm]?tsx?$/.test(path));
+  const typed = tests.filter(({ path, after }) => after && /\.[cm]?tsx?$/.test(path)).map(({ path }) => path);
   const file = typed.find(isTypeTest) ?? typed[0];
   const dirs = file ? foldersAbove(file).filter((dir) => packages.has(dir)) : [];
   const uses = (name: string) => dirs.some((dir) => dependenciesOf(packages.get(dir)).includes(name));
   const [dir = "."] = dirs;
-  if (uses("tsd") && file && (isTypeTest(file) || file.includes("types/"))) {
+  if (uses("tsd") && tests.some(({ after }) => /from ["']tsd["']/.test(after?.text ?? ""))) {
     const steps = Object.values(packages.get(dir)?.scripts ?? {}).flatMap((script) =>
       invocationsIn(dir, script, packages),
     );

@@ -119,9 +119,10 @@ async function startTests(
   );
   const needsPreparing = !setup.isBuilt || request.project.test !== undefined;
   const prepare = needsPreparing ? [...new Set(suites.flatMap(({ suite }) => suite.prepare))].join("\n") : "";
+  const testFiles = plan.testFiles.slice(0, 1000).map(({ path }) => path);
   await sandbox.start(
     "tests",
-    driverCommand(jobs, { services: request.project.services ?? "", prepare }, limitMs),
+    driverCommand(jobs, { services: request.project.services ?? "", prepare, testFiles }, limitMs),
   );
 }
 
@@ -136,7 +137,9 @@ function toRun(finished: Finished, trial: Trial, limitMs: number, { plan, reques
       failedAt: "services",
     };
   }
-  const outputs = finished.truncated ? [] : readDriver(finished.stdout, limitMs);
+  if (finished.truncated)
+    throw new Error("The tests' reports are too large to read. Set `suite` to run fewer.");
+  const { digest, outputs } = readDriver(finished.stdout, limitMs);
   const jobs = outputs.map((output) => ({ ...(JSON.parse(output.tag) as Job), output }));
   const tests = plan.suites.flatMap((suite, index) => {
     const own = jobs.filter((job) => job.suite === index);
@@ -150,6 +153,7 @@ function toRun(finished: Finished, trial: Trial, limitMs: number, { plan, reques
   return {
     tests: hasNewTests ? silenceExpectedFailures(tests, plan) : tests,
     command,
+    digest,
     ms: finished.ms,
     logTail: printable(telling?.log ?? "")
       .trim()

@@ -4,8 +4,9 @@ import { parseJson } from "./reading.ts";
 import type { Output, Runner } from "./runner.ts";
 
 const assertion = z.object({
-  ancestorTitles: z.array(z.string()).default([]),
-  title: z.string(),
+  // Older versions pass on whatever a test gave as its title.
+  ancestorTitles: z.array(z.coerce.string()).default([]),
+  title: z.coerce.string().catch(""),
   status: z.string(),
   failureMessages: z.array(z.string().catch("")).nullish(),
 });
