@@ -1,6 +1,10 @@
 /** The usage of every command. Each command's code is in its own file, loaded when it runs. */
+import { dirname } from "node:path";
 import { Command, CommanderError, InvalidArgumentError, Option } from "commander";
 import { verdictKinds } from "#lib/proof/types.ts";
+
+// Prompts, migrations and the web app are found from here, in a checkout and in the package alike.
+process.env.DOCKET_ROOT = dirname(import.meta.dirname);
 
 const docket = new Command("docket")
   .description("Takes a bug report to a pull request, with proof.")
@@ -17,6 +21,28 @@ function seconds(text: string): number {
     throw new InvalidArgumentError("Give seconds, up to a day.");
   return Number(text);
 }
+
+function port(text: string): number {
+  if (!/^\d+$/.test(text) || Number(text) > 65_535)
+    throw new InvalidArgumentError("Give a port, up to 65535.");
+  return Number(text);
+}
+
+const portOption = () =>
+  new Option("--port <number>", "0 takes a free one").env("PORT").default(3000).argParser(port);
+
+docket
+  .command("demo")
+  .description("Run Docket on sample reports, with stand-ins for GitHub and the model")
+  .addOption(portOption())
+  .action(async (options) => (await import("./demo.ts")).demo(options));
+
+docket
+  .command("start")
+  .description("Run Docket for a GitHub App")
+  .addOption(portOption())
+  .option("--host <address>", "the address to listen on", "0.0.0.0")
+  .action(async (options) => (await import("./start.ts")).start(options));
 
 docket
   .command("prove")

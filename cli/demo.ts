@@ -1,0 +1,30 @@
+import { mkdirSync } from "node:fs";
+import { join } from "node:path";
+import { lockFolder } from "#db/folder-lock.ts";
+import { startDemo } from "#demo/demo.ts";
+import { readEnv } from "#lib/config/env.ts";
+import { takePort } from "./server.ts";
+
+export async function demo({ port }: { port: number }): Promise<void> {
+  const { DOCKET_DATA_DIR, DOCKET_MODEL } = readEnv();
+  const server = await takePort(port, "127.0.0.1");
+  // A folder of its own, as each start clears it.
+  const directory = join(DOCKET_DATA_DIR, "demo");
+  mkdirSync(directory, { recursive: true, mode: 0o700 });
+  lockFolder(directory);
+
+  const { env, githubUrl, play } = await startDemo({
+    directory,
+    docketUrl: server.url,
+    hasModel: !!DOCKET_MODEL,
+  });
+  Object.assign(process.env, env);
+  await server.serve();
+  await play();
+  console.log(`The demo is running at ${server.url}
+
+  Console          ${server.url}/console  (sign in as maintainer; one report awaits your approval)
+  Stand-in GitHub  ${githubUrl}  (open, label and comment on issues)
+
+${env.DOCKET_BANNER}`);
+}
