@@ -24,10 +24,18 @@ function withoutCredentials(address: unknown): string | undefined {
   return url?.protocol.startsWith("http") ? url.origin + url.pathname : undefined;
 }
 
+/** npm will not print a registry whose address holds a password, so that one is read from its sources. */
+async function protectedRegistry(npmrcFiles: unknown[]): Promise<string | undefined> {
+  const texts = await Promise.all(npmrcFiles.map((file) => readFile(`${file}`, "utf8").catch(() => "")));
+  const inFile = /^\s*registry\s*=\s*["']?([^"'\s]+)/m.exec(texts.join("\n"))?.[1];
+  return process.env.npm_config_registry ?? process.env.NPM_CONFIG_REGISTRY ?? inFile;
+}
+
 async function npm() {
   const config = z
     .record(z.string(), z.unknown())
     .parse(JSON.parse((await ask("npm", "config", "list", "--json")) || "{}"));
+  config.registry ??= await protectedRegistry([config.userconfig, config.globalconfig]);
   const env: Record<string, string> = {};
   for (const [key, value] of Object.entries(config)) {
     const url = /^(@[^:]+:)?registry$/.test(key) && withoutCredentials(value);

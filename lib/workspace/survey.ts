@@ -90,6 +90,8 @@ export async function survey(sandbox: Sandbox, request: TreeRequest, host: Host)
     manifests,
     heads,
     npmLockDigest,
-    imports: matches(imports).map(({ file, line }) => ({ file, specifier: line.split(/['"]/)[1] ?? "" })),
+    imports: matches(imports)
+      .filter(({ file }) => /\.[cm]?[jt]sx?$/.test(file))
+      .map(({ file, line }) => ({ file, specifier: line.split(/['"]/)[1] ?? "" })),
   };
 }

@@ -1,0 +1,78 @@
+import { expect, test } from "vitest";
+import { sandboxes } from "#testing/proofs.ts";
+import { repository } from "#testing/workspaces.ts";
+import { findBuild } from "./build.ts";
+import { managerOf } from "./managers.ts";
+import { survey } from "./survey.ts";
+
+async function buildOf(files: Record<string, string | object>) {
+  const texts = Object.entries(files).map(([path, content]) => [
+    path,
+    typeof content === "string" ? content : JSON.stringify(content),
+  ]);
+  const { base, host } = repository(Object.fromEntries(texts));
+  const sandbox = await sandboxes.create("survey", { history: { source: host.source, commits: [base] } });
+  const surveyed = await survey(sandbox, { commit: base }, host);
+  return findBuild(surveyed, managerOf(surveyed));
+}
+
+const library = {
+  "package.json": { name: "lib", main: "index.js", scripts: { build: "babel src -d ." } },
+  ".gitignore": "/index.js\n/chunks\n",
+  "src/index.ts": "",
+};
+
+test.each([
+  ["the source", "../src/index.js", undefined],
+  ["a module that is still to be written", "../src/new.js", undefined],
+  ["an ignored file", "../chunks/one", "npm run build"],
+  ["a folder of built files", "../dist/index.js", "npm run build"],
+  ["the package's folder", "..", "npm run build"],
+  ["the package by its own name", "lib", "npm run build"],
+])("a test that imports %s", async (_, specifier, build) => {
+  expect(await buildOf({ ...library, "test/a.js": `import "${specifier}"` })).toBe(build);
+});
+
+test("a lib folder with no src beside it is source", async () => {
+  const files = {
+    "package.json": library["package.json"],
+    "lib/a.js": "",
+    "test/a.js": 'require("../lib/a")',
+  };
+  expect(await buildOf(files)).toBeUndefined();
+});
+
+test("a runner that maps the package's name to its source needs no build", async () => {
+  const config = { "vitest.config.ts": "export default { resolve: { alias: { lib: './src' } } }" };
+  expect(await buildOf({ ...library, ...config, "test/a.js": 'import "lib"' })).toBeUndefined();
+});
+
+test("tests that run from the compiler's output are compiled, and not linted", async () => {
+  const scripts = { test: "eslint . && tsc -p test && node --test dist/*.test.js" };
+  expect(
+    await buildOf({ "package.json": { scripts }, "src/a.test.ts": 'import "./a.js"', "src/a.ts": "" }),
+  ).toBe("tsc -p test");
+});
+
+test("in a monorepo, only the packages that tests load are built, in the order that they need", async () => {
+  const workspace = (name: string, ...uses: string[]) => ({
+    [`packages/${name}/package.json`]: {
+      name,
+      exports: { ".": { types: "./index.d.ts", default: "./dist/index.js" } },
+      scripts: { build: "tsc" },
+      dependencies: Object.fromEntries(uses.map((used) => [used, "workspace:*"])),
+    },
+  });
+  const files = {
+    "package.json": { scripts: { build: "turbo build" } },
+    "pnpm-workspace.yaml": "packages: [packages/*]",
+    ...workspace("app", "core"),
+    ...workspace("core", "utils"),
+    ...workspace("utils"),
+    ...workspace("website", "app"),
+    "packages/app/src/a.test.ts": 'import "vitest"',
+  };
+  expect(await buildOf(files)).toBe(
+    "(cd 'packages/utils' && pnpm run build) && (cd 'packages/core' && pnpm run build)",
+  );
+});
