@@ -11,15 +11,15 @@ const [given = usage("node bench/workspace.ts NPM_PROJECT [REVISION]"), revision
 const repo = resolve(given);
 const { stdout: commit } = await execa("git", ["-C", repo, "rev-parse", `${revision}^{commit}`]);
 
+const quickly = ["--ignore-scripts", "--prefer-offline", "--legacy-peer-deps", "--no-audit", "--no-fund"];
+
 await inScratch(async (scratch) => {
   async function cloneAndInstall() {
     const cwd = join(scratch, "clone");
     const ms = await timed(async () => {
       await execa("git", ["clone", "--no-checkout", repo, cwd]);
       await execa("git", ["checkout", commit], { cwd });
-      await execa("npm", ["install", "--ignore-scripts", "--prefer-offline", "--no-audit", "--no-fund"], {
-        cwd,
-      });
+      await execa("npm", ["install", ...quickly], { cwd });
     });
     await remove(cwd);
     return ms;

@@ -55,7 +55,11 @@ need_programs() {
 
 need_sandbox() {
   need_programs git git
-  if [ "$(uname)" = Linux ]; then need_programs bwrap bubblewrap socat socat; fi
+  if [ "$(uname)" = Linux ]; then
+    need_programs bwrap bubblewrap socat socat prlimit util-linux
+  else
+    say "The local sandbox needs Linux, so nothing can be reproduced, proven or bisected on this machine."
+  fi
 }
 
 # Whether a build's stamp file is newer than all of the given sources.

@@ -1,12 +1,13 @@
 /** Snapshots, mirrors and downloads on disk, and the limit on their size. */
 import { statSync } from "node:fs";
 import { mkdir, readFile, readlink, rename, symlink, utimes, writeFile } from "node:fs/promises";
-import { join } from "node:path";
+import { basename, join } from "node:path";
 import { digest, entries, exec, moveToTrash, remove, unless } from "./files.ts";
 import { foldersUsedBy, readLayout } from "./layout.ts";
 
 /** Longer than it takes to get from asking for a folder to a sandbox that records its use. */
 const graceMs = 5 * 60_000;
+const claimLifeMs = 24 * 3_600_000;
 
 /** Claims are numbered links, so that of all who find the last holder gone, only one takes over. */
 export async function claim(root: string, key: string, name: string, exists: (name: string) => boolean) {
@@ -34,11 +35,10 @@ async function measure(folder: string): Promise<number> {
   return (Number.parseInt(stdout ?? "", 10) || 0) * 1024;
 }
 
-/** A snapshot never changes, so it is measured once. */
-async function snapshotSize(folder: string): Promise<number> {
-  const file = join(folder, "size");
+/** Measuring takes seconds, so a size is kept for as long as the folder cannot have changed. */
+async function sizeOf(folder: string, file: string, changedAt: number): Promise<number> {
   const stored = Number(await unless(["ENOENT"], readFile(file, "utf8")));
-  if (stored) return stored;
+  if (stored && usedAt(file) > changedAt) return stored;
   const size = await measure(folder);
   await unless(["ENOENT"], writeFile(file, `${size}`));
   return size;
@@ -59,11 +59,18 @@ async function foldersInUse(root: string): Promise<Set<string>> {
 
 /** Removes the least recently used folders until the rest fit, but none that something lies on. */
 export async function evict(root: string, limitBytes: number): Promise<void> {
-  const sizes = new Map<string, number>();
-  for (const folder of await foldersOf(root, "snapshots")) sizes.set(folder, await snapshotSize(folder));
-  for (const kind of ["downloads", "mirrors"]) {
-    for (const folder of await foldersOf(root, kind)) sizes.set(folder, await measure(folder));
+  for (const folder of await foldersOf(root, "claims")) {
+    if (Date.now() - usedAt(folder) > claimLifeMs) await remove(folder);
   }
+  const sizes = new Map<string, number>();
+  await mkdir(join(root, "sizes"), { recursive: true });
+  for (const folder of await foldersOf(root, "snapshots"))
+    sizes.set(folder, await sizeOf(folder, join(folder, "size"), 0));
+  for (const folder of await foldersOf(root, "downloads")) {
+    // Not inside the folder, where an install could put a link in its place.
+    sizes.set(folder, await sizeOf(folder, join(root, "sizes", basename(folder)), usedAt(folder)));
+  }
+  for (const folder of await foldersOf(root, "mirrors")) sizes.set(folder, await measure(folder));
   while (sizes.values().reduce((sum, size) => sum + size, 0) > limitBytes) {
     const inUse = await foldersInUse(root);
     const free = [...sizes.keys()].filter((folder) => !inUse.has(folder) && !isRecent(folder));

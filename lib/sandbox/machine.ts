@@ -69,6 +69,7 @@ export async function inspectMachine(root: string): Promise<Machine> {
     );
   }
   const bwrap = needProgram("bwrap", "bubblewrap");
+  for (const program of ["flock", "prlimit", "setsid"]) needProgram(program, "util-linux");
   const tools = findTools();
   const ownFolders = [root, process.cwd(), homedir()].filter(
     (folder) => folder.startsWith("/usr/") && !/^\/usr\/(local|bin|sbin|lib|share)$/.test(folder),

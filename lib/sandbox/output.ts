@@ -17,17 +17,16 @@ export function joinHalves(head: Buffer, tail: Buffer, limit = defaultOutputByte
 export async function collect(stream: AsyncIterable<Buffer>, limit?: number): Promise<Output> {
   const size = halves(limit);
   const head: Buffer[] = [];
-  let tail: Buffer[] = [];
+  const tail: Buffer[] = [];
   let headBytes = 0;
   let tailBytes = 0;
-  const end = () => Buffer.concat(tail).subarray(-size.tail);
   for await (const chunk of stream) {
     const taken = Math.min(chunk.length, size.head - headBytes);
     if (taken > 0) head.push(chunk.subarray(0, taken));
     headBytes += taken;
     tail.push(chunk.subarray(taken));
     tailBytes += chunk.length - taken;
-    if (tailBytes > 2 * size.tail) [tail, tailBytes] = [[end()], size.tail];
+    while (tail[0] && tailBytes - tail[0].length >= size.tail) tailBytes -= tail.shift()?.length ?? 0;
   }
-  return joinHalves(Buffer.concat(head), end(), limit);
+  return joinHalves(Buffer.concat(head), Buffer.concat(tail).subarray(-size.tail), limit);
 }

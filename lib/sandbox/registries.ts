@@ -46,10 +46,14 @@ async function npm() {
   return { env, urls: Object.values(env), authorities };
 }
 
+/** pip ignores an index without TLS unless it is told to trust it. */
+const trusting = (index: string) =>
+  index.startsWith("http:") ? { PIP_TRUSTED_HOST: new URL(index).host } : {};
+
 async function pip() {
   const configured = process.env.PIP_INDEX_URL ?? (await ask("pip3", "config", "get", "global.index-url"));
   const index = withoutCredentials(configured);
-  if (index) return { env: { PIP_INDEX_URL: index }, urls: [index] };
+  if (index) return { env: { PIP_INDEX_URL: index, ...trusting(index) }, urls: [index] };
   // pip has no command that prints its built-in index, nor the host that serves that index's files.
   return { env: {}, urls: ["https://pypi.org", "https://files.pythonhosted.org"] };
 }

@@ -1,4 +1,4 @@
-import { expect, test } from "vitest";
+import { expect, onTestFinished, test, vi } from "vitest";
 import { manifest, sandboxes } from "#testing/proofs.ts";
 import { serve, startRegistry } from "#testing/registry.ts";
 import { repository, shell } from "#testing/workspaces.ts";
@@ -122,6 +122,18 @@ test("a Python project runs from its source", async () => {
   };
   const { run } = await repository(files).open();
   expect(await run("pytest -q | tail -1; git status --short")).toMatch(/^1 passed in \S+$/);
+});
+
+test("a Python package that pip cannot build says so, and still runs from its source", async () => {
+  const index = await serve((_, response) => response.writeHead(404).end());
+  vi.stubEnv("PIP_INDEX_URL", `${index.url}/simple`);
+  onTestFinished(() => void vi.unstubAllEnvs());
+  const pyproject = '[build-system]\nrequires = ["builder"]\nbuild-backend = "builder"\n';
+  const { result, run } = await repository({ "pyproject.toml": pyproject, "calc.py": "two = 2" }).open();
+
+  expect(index.requests.map(({ url }) => url)).toContain("/simple/builder/");
+  expect(result).toMatchObject({ notes: [expect.stringContaining("pip could not install the project")] });
+  expect(await run("cd /; python -c 'import calc; print(calc.two)'")).toBe("2");
 });
 
 test("a Go project runs its tests offline", async () => {

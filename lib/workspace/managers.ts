@@ -49,7 +49,7 @@ export function prepareManager(manager: Manager): string {
     yarn: isBerry(manager)
       ? `export YARN_NPM_REGISTRY_SERVER=\${npm_config_registry%/} YARN_GLOBAL_FOLDER=$XDG_CACHE_HOME/berry \\
            YARN_HTTP_PROXY=$http_proxy YARN_HTTPS_PROXY=$https_proxy YARN_UNSAFE_HTTP_WHITELIST='*' \\
-           YARN_ENABLE_IMMUTABLE_INSTALLS=false YARN_ENABLE_HARDENED_MODE=false YARN_CHECKSUM_BEHAVIOR=update`
+           YARN_ENABLE_IMMUTABLE_INSTALLS=false`
       : "export YARN_REGISTRY=$npm_config_registry YARN_CACHE_FOLDER=$XDG_CACHE_HOME/yarn",
     bun: "export BUN_CONFIG_REGISTRY=$npm_config_registry BUN_INSTALL_CACHE_DIR=$XDG_CACHE_HOME/bun",
   }[name];
