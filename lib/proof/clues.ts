@@ -1,106 +1,94 @@
 /** What the text of a change shows and a runner's report does not. */
-import { posix } from "node:path";
 import type { Change } from "./changes.ts";
+import { readsAsText } from "./reads-source.ts";
+import { captures, clipped, wordsOf } from "./text.ts";
+
+/** Lines of a test file, from 1 and inclusive. */
+export type Span = { file: string; from: number; to: number };
 
 export type Clues = {
-  /** Test files with a new `only`. */
-  focused: string[];
+  /** Whether a test file has a new `only`. */
+  addsOnly: boolean;
   /** New expected-failure markers, with the title that follows each. Some runners report these as passes. */
   expectedToFail: { file: string; title: string }[];
-  /** Test files that read a changed source file, or a changed function, as text. */
-  readSource: string[];
-  /** Names that the fix defines or exports and that the new tests use. */
+  /** Whether a test reads a changed source file, or a changed function, as text. */
+  readsSource: boolean;
+  /** Functions and methods that the fix defines and that the new tests use. */
   newNames: string[];
+  /** From each use of an export that the fix adds to the end of the test that uses it. */
+  afterNewExports: Span[];
   /** Whether the new tests make claims about types. */
-  assertTypes: boolean;
+  assertsTypes: boolean;
 };
 
-const only = /\.only\b|\bonly\s*:\s*true|\b(fit|fdescribe)\s*\(/;
+const only =
+  /\b(test|it|describe|suite|context|serial|concurrent|t|tap|tape)\.only\b|\bonly\s*:\s*true|^(fit|fdescribe)\(/;
 const expectedFailure = /\.(?:fails|failing)\b(?:\(\s*(["'`])(.*?)\1)?|\b(?:fails|expectFailure)\s*:\s*true/g;
 const typeAssertion =
   /\b(expectTypeOf|assertType|expect(Not)?(Type|Assignable)|expectError)\b|@ts-expect-error|\b(Expect|Equals?|IsEqual)<|\b_ as\b/;
+const testStart = /^\s*((\w+\.)?(test|it|describe)\b[.\w]*\(|def test|func Test)/;
+const exported =
+  /\bexports\.([\w$]+) ?=|\bexport (?:declare |async )*(?:const|let|var|function\*?|class|enum) ([\w$]+)|\b(?:exports ?=|export(?: default)?) ?\{([^{}]*)\}|^(?:def|class|func) (\w+)/gm;
+const method =
+  /\.([\w$]+) ?= ?(?:async ?)?(?:function\b|\([^()]*\) ?=>)|^[ \t]*(?:(?:static|async|public|def) )*([\w$]+) ?(?:<[^<>]*>)?\([^()]*\)[^;(){}\n]*[{:]$/gm;
+const keywords = [
+  "if",
+  "for",
+  "while",
+  "switch",
+  "catch",
+  "function",
+  "as",
+  "type",
+  "return",
+  "const",
+  "async",
+];
 
 export function findClues(tests: Change[], source: Change[]): Clues {
-  const addedText = tests.flatMap((test) => test.added).join("\n");
-  const used = new Set(addedText.match(/[\w$]+/g));
+  const added = tests.flatMap((test) => test.added).map(clipped);
+  const used = new Set(added.flatMap(wordsOf));
+  const newIn = (pattern: RegExp) => {
+    const namesIn = (text?: string) => captures(pattern, text).flatMap(wordsOf);
+    // A name that only moved from one file to another is not new.
+    const old = new Set([...keywords, ...source.flatMap(({ before }) => namesIn(before?.text))]);
+    const names = source.flatMap(({ after }) => namesIn(after?.text));
+    return [...new Set(names)].filter((name) => used.has(name) && !old.has(name));
+  };
+  const newExports = newIn(exported);
   return {
-    focused: tests.filter(({ added }) => added.some((line) => only.test(line))).map(({ path }) => path),
+    addsOnly: added.some((line) => only.test(line)),
     expectedToFail: tests.flatMap(newExpectedFailures),
-    readSource: tests
-      .filter((test) => source.some((file) => readsAsText(test, file)))
-      .map(({ path }) => path),
-    newNames: [...new Set(source.flatMap(newNamesOf))].filter((name) => used.has(name)),
-    assertTypes: typeAssertion.test(addedText),
+    readsSource: tests.some((test) => readsAsText(test, source)),
+    newNames: [...newExports, ...newIn(method)],
+    afterNewExports: tests.flatMap((test) => spansAfter(newExports, test)),
+    assertsTypes: added.some((line) => typeAssertion.test(line)),
   };
 }
 
 function newExpectedFailures({ path, before, after }: Change): Clues["expectedToFail"] {
-  const titlesIn = (text = "") => [...text.matchAll(expectedFailure)].map((match) => match[2] ?? "");
+  const titlesIn = (text = "") => [...clipped(text).matchAll(expectedFailure)].map((match) => match[2] ?? "");
   const old = Map.groupBy(titlesIn(before?.text), (title) => title);
   return titlesIn(after?.text)
     .filter((title) => old.get(title)?.pop() === undefined)
     .map((title) => ({ file: path, title }));
 }
 
-const reader =
-  /\b(readFile\w*|createReadStream|existsSync|statSync|open|read_text|read_bytes|ReadFile|Bun\.file)\s*\(|\?raw\b|["'`](grep|cat|git)\b/;
-
-function readsAsText(test: Change, source: Change): boolean {
-  const reading = test.added.filter((line) => reader.test(line));
-  const namesFile = (line: string) =>
-    (line.replace(/\b(require\(|import\(|from )["'][^"'?]*["']/g, "").match(/[\w@./-]+/g) ?? []).some(
-      (word) => {
-        const path = word.replace(/^[./]+/, "");
-        const isResolved = line.includes("resolve(") && word.startsWith(".") && path !== "";
-        const endings = isResolved ? ["", posix.extname(source.path)] : path.includes(".") ? [""] : [];
-        return endings.some((ending) => `/${source.path}`.endsWith(`/${path}${ending}`));
-      },
-    );
-  const isRead = (line: string, index: number) => {
-    const variable = /([\w$]+)\s*:?=[^=]/.exec(line)?.[1];
-    const isArgument = /\($/.test(test.added[index - 1] ?? "") && reader.test(test.added[index - 1] ?? "");
-    return (
-      reader.test(line) ||
-      isArgument ||
-      reading.some((other) => other.match(/[\w$]+/g)?.some((word) => word === variable))
-    );
-  };
-  if (test.added.some((line, index) => namesFile(line) && isRead(line, index))) return true;
-
-  const functions = matchesOf(
-    /\b(?:function\*?|class|def)\s+([\w$]+)|([\w$]+)\s*=\s*(?:async\s*)?(?:function\b|\([^()]*\)\s*=>)/g,
-    source.after?.text,
-  );
-  const stringified = matchesOf(
-    /([\w$]+)\.toString\(\)|\b(?:String|getsource|toString\.call)\((?:[\w$]+\.)*([\w$]+)\)/g,
-    test.added.join("\n"),
-  );
-  return stringified.some((name) => functions.includes(name));
-}
-
-const matchesOf = (pattern: RegExp, text = "") =>
-  [...text.matchAll(pattern)].flatMap((match) => match.slice(1).filter((group) => group !== undefined));
-
-const exported =
-  /\bexports\.([\w$]+)\s*=|\bexport\s+(?:declare\s+|async\s+)*(?:const|let|var|function\*?|class|enum|type|interface)\s+([\w$]+)|\b(?:exports\s*=|export(?:\s+default|\s+type)?)\s*\{([^}]*)\}|^(?:def|class|func)\s+(\w+)/gm;
-const member =
-  /\.([\w$]+)\s*=\s*(?:async\s*)?(?:function\b|\([^()]*\)\s*=>)|^\s*(?:(?:static|async|public|def)\s+)*([\w$]+)\s*(?:<[^>]*>)?\([^()]*\)[^;(){}\n]*[{:]$/gm;
-
-function newNamesOf({ before, after }: Change): string[] {
-  const namesIn = (text?: string) =>
-    [...matchesOf(exported, text), ...matchesOf(member, text)].flatMap(
-      (found) => found.match(/[\w$]+/g) ?? [],
-    );
-  const old = new Set([
-    ...namesIn(before?.text),
-    "if",
-    "for",
-    "while",
-    "switch",
-    "catch",
-    "function",
-    "as",
-    "type",
-  ]);
-  return namesIn(after?.text).filter((name) => !old.has(name));
+function spansAfter(names: string[], { path, before, after }: Change): Span[] {
+  // A word that the tests already had means something other than the new export.
+  const known = new Set(wordsOf(before?.text ?? ""));
+  const spans: Span[] = [];
+  let open: Span | undefined;
+  for (const [index, line] of clipped(after?.text ?? "")
+    .split("\n")
+    .entries()) {
+    if (testStart.test(line)) open = undefined;
+    const code = line.replace(/(["'`]).*?\1|\/\/.*/g, "");
+    if (!open && wordsOf(code).some((word) => names.includes(word) && !known.has(word))) {
+      open = { file: path, from: index + 1, to: index + 1 };
+      spans.push(open);
+    }
+    if (open) open.to = index + 1;
+  }
+  return spans;
 }

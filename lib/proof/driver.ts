@@ -11,7 +11,7 @@ limit=$1 services=$2 prepare=$3 services_failed=$4
 shift 4
 dir=$(mktemp -d)
 cat > "$dir/jobs"
-export NO_COLOR=1 DOCKET_REPORT=$dir/report DOCKET_HELPER=$dir/helper.cjs
+export DOCKET_REPORT=$dir/report DOCKET_HELPER=$dir/helper.cjs
 
 # A service stays up for as long as this script does.
 if ! timeout -s KILL --foreground "$limit" bash -ec "$services" > "$dir/setup" 2>&1 </dev/null; then

@@ -1,4 +1,5 @@
 /** Tells a failure that shows a bug from one that only shows that the test cannot run yet. */
+import type { Span } from "./clues.ts";
 import type { Plan } from "./plan.ts";
 import type { Test } from "./results.ts";
 import { exitCodeTest } from "./runners/command.ts";
@@ -26,7 +27,7 @@ export function excuseFor(test: Test, { clues, testFiles }: Plan): Excuse | unde
 
   const uncallable = [...message.matchAll(notCallable)].map(([, one, other]) => one ?? other);
   if (isThrownByTest && uncallable.some(isNew)) return "missing";
-  if (isThrownByTest && /\bundefined\b/.test(message) && clues.newNames.length > 0) return "missing";
+  if (isThrownByTest && clues.afterNewExports.some((span) => failsWithin(span, test))) return "missing";
 
   const isScript = test.name[0] === exitCodeTest;
   const isUnparsed =
@@ -38,5 +39,12 @@ export function excuseFor(test: Test, { clues, testFiles }: Plan): Excuse | unde
     return "faulty";
   if (offline.test(message)) return "offline";
 
-  return clues.readSource.length > 0 ? "reads-source" : undefined;
+  return clues.readsSource ? "reads-source" : undefined;
+}
+
+/** A message that names no line of the test's file may have come from any. */
+function failsWithin({ file, from, to }: Span, test: Test): boolean {
+  const [, rest] = (test.message ?? "").split(`${file}:`);
+  const line = Number.parseInt(rest ?? "", 10);
+  return Number.isNaN(line) ? [file, ""].includes(test.file) : from <= line && line <= to;
 }

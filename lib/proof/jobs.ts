@@ -2,11 +2,11 @@
 import { posix } from "node:path";
 import { workTree } from "#lib/sandbox/sandbox.ts";
 import type { JobOutput } from "./driver.ts";
+import { foldersAbove, isInside } from "./packages.ts";
 import { crash, hang, type Reported } from "./results.ts";
 import type { Suite } from "./runners/runner.ts";
 import { runners } from "./runners/runners.ts";
 import { quote, unquote } from "./shell.ts";
-import { foldersAbove, isInside } from "./suites.ts";
 
 /** `files` are relative to the repository's root. With none, the suite's own paths apply. */
 export type Job = { suite: number; files: string[] };

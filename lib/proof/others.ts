@@ -1,8 +1,20 @@
 /** The suite row: nothing that passed has broken, been silenced, or been edited to hide a break. */
 import { type Judgement, type Judging, notesOn, runAll, type Trial } from "./judging.ts";
+import { isInside } from "./packages.ts";
 import type { Plan } from "./plan.ts";
 import { asSeenIn } from "./red-green.ts";
-import { fileOf, idOf, inRun, passedIn, type Run, type Test, titleOf, withStatus } from "./results.ts";
+import {
+  fileOf,
+  idOf,
+  inRun,
+  inSameFile,
+  passedIn,
+  type Run,
+  type Test,
+  titleOf,
+  withStatus,
+} from "./results.ts";
+import { runners } from "./runners/runners.ts";
 import { type Target, targetsOf, unitOf } from "./targets.ts";
 import { isNamedAsTest } from "./test-paths.ts";
 
@@ -11,8 +23,7 @@ export type Baseline = { whole: Target[]; control: Run; before: Run; fixed: Test
 export function* othersHold(plan: Plan, baseline: Baseline): Judging<Judgement> {
   const { whole, control, before, fixed, limitMs } = baseline;
   const trial = (name: string): Trial => ({ name, row: "suite", targets: whole, limitMs });
-  const edited = plan.testFiles.filter(({ is, path }) => is !== "added" || !isNamedAsTest(path));
-  const targets = targetsOf(plan, edited, whole, control);
+  const targets = oldTestsOf(plan, baseline);
   const oldTests: Trial = { name: "old-tests", row: "old-tests", targets, limitMs };
   const [suite, old] = yield* targets.length > 0 ? runAll(trial("suite"), oldTests) : runAll(trial("suite"));
 
@@ -39,26 +50,45 @@ export function* othersHold(plan: Plan, baseline: Baseline): Judging<Judgement> 
   const isRerun = ({ suite, file }: Test) =>
     targets.some((target) => target.suite === suite && (target.files?.includes(file) ?? true));
   const lapsed = withStatus(control, "passed").filter((test) => {
-    if (!old || !isRerun(test) || passedIn(old, test)) return false;
-    return inRun(old, test) !== undefined || (gone.includes(test) && hasShrunk(test, control, old));
+    const run = old && isRerun(test) ? old : suite;
+    return inRun(run, test) ? !passedIn(run, test) : !inRun(suite, test) && hasShrunk(test, control, run);
   });
   const asOld = (tests: Test[]) => tests.map((test) => asSeenIn(old ?? suite, test));
 
-  const removed = lapsed.filter((test) => gone.includes(test));
+  const removed = lapsed.filter((test) => !inRun(suite, test));
   if (removed.length > 0) return { reason: "removed", broken: asOld(removed) };
   // A test that expects the new behaviour fails without the fix. One that passes either way was loosened.
-  const loosened = lapsed.filter((test) => passedIn(before, test));
+  const loosened = lapsed.filter((test) => passedIn(before, test) || inSameFile(before, test).length === 0);
   if (loosened.length > 0) return { reason: "weakened", broken: asOld(loosened) };
 
   const outside = fixed.filter(
     (test) => !test.unnamed && whole.some((target) => target.suite === test.suite) && !inRun(suite, test),
   );
+  const stopped = (old?.tests ?? []).filter((test) => test.unnamed && !inRun(control, test));
   const notes = [
+    ...notesOn(
+      "The base's version of these tests does not run to its end with the fix",
+      stopped.map(titleOf),
+    ),
     ...notesOn("Changed expectation", lapsed.map(titleOf)),
     ...notesOn("Removed or renamed", gone.map(titleOf)),
     ...notesOn("Not run by the project's own test command", outside.map(titleOf)),
   ];
   return { reason: "proven", notes };
+}
+
+/** The base's version of every test that the change's edits to the tests could have reached. */
+function oldTestsOf(plan: Plan, { whole, control }: Baseline): Target[] {
+  const edited = plan.testFiles.filter(({ is, path }) => is !== "added" || !isNamedAsTest(path));
+  const reached = targetsOf(plan, edited, whole, control);
+  return whole.flatMap((target) => {
+    const suite = plan.suites[target.suite];
+    const isExposed =
+      suite &&
+      runners[suite.runner].sharesProcess &&
+      plan.testFiles.some(({ path }) => isInside(suite.dir, path));
+    return isExposed ? [target] : reached.filter((other) => other.suite === target.suite);
+  });
 }
 
 function brokenIn(suite: Run, { control, before }: Baseline, plan: Plan): Test[] {
@@ -70,7 +100,7 @@ function brokenIn(suite: Run, { control, before }: Baseline, plan: Plan): Test[]
   const silenced = withStatus(control, "passed").filter((test) => {
     const now = inRun(suite, test);
     if (now) return now.status === "skipped";
-    if (plan.clues.focused.length > 0) return true;
+    if (plan.clues.addsOnly) return true;
     return hasShrunk(test, control, suite) && !mayBeRemoved(test, plan, control);
   });
   return [...failing, ...silenced.map((test) => asSeenIn(suite, test))];
@@ -78,8 +108,7 @@ function brokenIn(suite: Run, { control, before }: Baseline, plan: Plan): Test[]
 
 /** A file that has as many tests as before has only renamed some, as it does if a name holds a date. */
 function hasShrunk(test: Test, from: Run, to: Run): boolean {
-  const count = (run: Run) =>
-    withStatus(run, "passed").filter((other) => fileOf(other) === fileOf(test)).length;
+  const count = (run: Run) => inSameFile(run, test).filter(({ status }) => status === "passed").length;
   return count(to) < count(from);
 }
 

@@ -3,11 +3,13 @@ import { posix } from "node:path";
 import { type Change, changesOf } from "./changes.ts";
 import { type Clues, findClues } from "./clues.ts";
 import type { Inspection } from "./inspect.ts";
+import { foldersAbove, packagesOf } from "./packages.ts";
 import type { Suite } from "./runners/runner.ts";
 import { splitCommands, unquote } from "./shell.ts";
 import { type Half, split } from "./split.ts";
-import { findSuites, findTypeSuite, foldersAbove, packagesOf, suiteOf } from "./suites.ts";
+import { findSuites, findTypeSuite } from "./suites.ts";
 import { isSupportPath } from "./test-paths.ts";
+import { suiteOf } from "./test-scripts.ts";
 import type { ProofRequest } from "./types.ts";
 
 export type TestFile = { path: string; is: "added" | "changed" | "deleted"; losesLines: boolean };
@@ -37,7 +39,9 @@ export function makePlan(inspection: Inspection, request: ProofRequest): Plan {
   const changes = changesOf(inspection);
   const paths = changes.map(({ path }) => path);
   const found = findSuites(base, paths, request.project);
-  const script = request.script ?? scriptIn(found, changes);
+  const script = request.script
+    ? { suite: suiteOf("command", ".", request.script.command), files: request.script.files }
+    : scriptIn(found, changes);
   const regular =
     script && !request.script ? findSuites(base, paths, { ...request.project, test: undefined }) : found;
 
@@ -56,7 +60,7 @@ export function makePlan(inspection: Inspection, request: ProofRequest): Plan {
   );
   const typeSuite = findTypeSuite(base, tests);
   const suites: PlannedSuite[] = regular.map((suite) => ({ ...suite, role: "tests" }));
-  if (script) suites.push({ ...suiteOf("command", ".", script.command), role: "script" });
+  if (script) suites.push({ ...script.suite, role: "script" });
   else if (typeSuite) suites.push({ ...typeSuite, role: "types" });
 
   const oldHashes = new Set(tests.map(({ before }) => before?.hash));
@@ -87,12 +91,14 @@ function filesNamedBy({ dir, words, runner }: Suite): string[] {
 }
 
 /** A test command that runs a file which the change adds has nothing to run at the base. */
-function scriptIn(suites: Suite[], changes: Change[]): ProofRequest["script"] {
-  const [suite] = suites;
-  if (suite?.runner !== "command") return undefined;
-  const named = filesNamedBy(suite);
+function scriptIn([suite]: Suite[], changes: Change[]) {
+  if (!suite) return undefined;
+  const isPlain = suite.runner === "command";
+  const named = isPlain
+    ? filesNamedBy(suite)
+    : suite.paths.map((path) => posix.join(suite.dir, unquote(path)));
   const files = changes.filter(({ path, before }) => !before && named.includes(path)).map(({ path }) => path);
-  return files.length > 0 ? { command: suite.words.join(" "), files } : undefined;
+  return files.length > 0 && (isPlain || files.length === named.length) ? { suite, files } : undefined;
 }
 
 function scopeOf({ base }: Inspection, { project }: ProofRequest, tests: TestFile[], source: Change[]) {

@@ -2,7 +2,7 @@
 import { excuseFor } from "./excuses.ts";
 import { type Judgement, type Judging, notesOn, runAll, type Trial } from "./judging.ts";
 import type { Plan } from "./plan.ts";
-import { inRun, passedIn, type Run, type Test, titleOf, withStatus } from "./results.ts";
+import { inRun, inSameFile, passedIn, type Run, type Test, titleOf, withStatus } from "./results.ts";
 import { narrowTo, type Target, unitOf } from "./targets.ts";
 import { isNamedAsTest, isTypeTest } from "./test-paths.ts";
 
@@ -75,7 +75,9 @@ export function* redThenGreen(
 export function asSeenIn(run: Run, test: Test): Test {
   const seen = inRun(run, test);
   if (seen?.status === "failed") return seen;
-  const stopper = run.tests.find(({ unnamed, file }) => unnamed && (!file || file === test.file));
+  const stopper = [test, { ...test, file: "" }]
+    .flatMap((place) => inSameFile(run, place))
+    .find(({ unnamed }) => unnamed);
   const message = seen ? "It was skipped." : `It did not run.\n${stopper?.message ?? ""}`.trim();
   return { ...test, message };
 }

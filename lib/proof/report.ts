@@ -10,8 +10,14 @@ import type { FailedTest, Proof, ProofRequest } from "./types.ts";
 
 export type Recorded = { trial: Trial; run: Run; setup: Setup };
 
+/** One crash can take thousands of tests with it, all with the same long message. */
+const mostMessages = 50;
+
 const asFailed = (tests: Test[] = []): FailedTest[] =>
-  tests.map((test) => ({ test: titleOf(test), message: test.message ?? "" }));
+  tests.map((test, index) => ({
+    test: titleOf(test),
+    message: (index < mostMessages && test.message) || "",
+  }));
 
 export function toProof(
   judgement: Judgement,

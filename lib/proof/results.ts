@@ -65,14 +65,20 @@ export function titleOf({ file, name, occurrence }: Test): string {
 
 export const withStatus = (run: Run, status: Status) => run.tests.filter((test) => test.status === status);
 
-const indexes = new WeakMap<Run, Map<string, Test>>();
+const indexes = new WeakMap<Run, Record<"byId" | "byFile", Map<string, Test[]>>>();
+
+function indexOf(run: Run) {
+  const index = indexes.get(run) ?? {
+    byId: Map.groupBy(run.tests, idOf),
+    byFile: Map.groupBy(run.tests, fileOf),
+  };
+  indexes.set(run, index);
+  return index;
+}
 
 /** The same test in another run. */
-export function inRun(run: Run, test: Test): Test | undefined {
-  const index = indexes.get(run) ?? new Map(run.tests.map((other) => [idOf(other), other]));
-  indexes.set(run, index);
-  return index.get(idOf(test));
-}
+export const inRun = (run: Run, test: Test) => indexOf(run).byId.get(idOf(test))?.[0];
+export const inSameFile = (run: Run, test: Test) => indexOf(run).byFile.get(fileOf(test)) ?? [];
 
 export function passedIn(run: Run, test: Test): boolean {
   if (!test.unnamed) return inRun(run, test)?.status === "passed";

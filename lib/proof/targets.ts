@@ -1,9 +1,9 @@
 /** Chooses the smallest part of the tests that a row can run. */
 import { posix } from "node:path";
+import { isInside } from "./packages.ts";
 import type { Plan, PlannedSuite, TestFile } from "./plan.ts";
 import type { Run, Test } from "./results.ts";
 import { runners } from "./runners/runners.ts";
-import { isInside } from "./suites.ts";
 import { isNamedAsTest, isSupportPath, isTypeTest } from "./test-paths.ts";
 
 /** One of the plan's suites: these files of it, or all. */

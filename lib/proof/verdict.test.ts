@@ -100,7 +100,7 @@ describe("hard cases", () => {
       "assert.equal(lib.half(2), 1)",
       { "lib.js": `${library.buggy}exports.half = (n) => n / 2;` },
     ],
-    ["constant", "assert.equal(lib.half, 0.5)", { "lib.js": `${library.buggy}exports.half = 0.5;` }],
+    ["constant", "assert.ok(lib.half)", { "lib.js": `${library.buggy}exports.half = 0.5;` }],
   ] as const)("a test that only lacks the %s that the fix adds is inconclusive", async ([, check, fix]) => {
     const proof = await sample().prove({
       ...fix,

@@ -1,10 +1,10 @@
 /** From a plan and its runs to a verdict. */
 import { type Judgement, type Judging, runAll } from "./judging.ts";
 import { othersHold } from "./others.ts";
+import { isInside } from "./packages.ts";
 import type { Plan } from "./plan.ts";
 import { type Outcome, redThenGreen } from "./red-green.ts";
 import { inRun, type Run, withStatus } from "./results.ts";
-import { isInside } from "./suites.ts";
 import { suitesFor, type Target, targetsOf } from "./targets.ts";
 import { isTypeTest } from "./test-paths.ts";
 
@@ -83,7 +83,7 @@ function* checkTypes(plan: Plan, onlyTypes: boolean): Judging<Outcome | undefine
     "types",
     files.map(({ path }) => path),
   );
-  const isMeant = onlyTypes || plan.clues.assertTypes;
+  const isMeant = onlyTypes || plan.clues.assertsTypes;
   if (targets.length === 0 || (!isMeant && !plan.changesSource)) return undefined;
 
   const [control] = yield* runAll({ name: "types-control", row: "control", targets });

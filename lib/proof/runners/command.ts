@@ -7,6 +7,7 @@ export const exitCodeTest = "(exit code)";
 
 /** Any other command: read as JUnit XML or TAP if it gives either, and else as one test. */
 export const command: Runner = {
+  sharesProcess: true,
   command: (start) => `
     started=$(mktemp)
     # A file that uses node:test prints TAP only when asked.

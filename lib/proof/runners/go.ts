@@ -19,6 +19,7 @@ export const go: Runner = {
   program: /^go$/,
   takesValue: /^-(run|tags|timeout|count|p|parallel|cpu|ldflags|cover(profile|pkg|mode))$/,
   dropped: /^-(json|v|failfast|count|cover.*)$/,
+  sharesProcess: true,
   unitOf: posix.dirname,
   command: (start, paths) => `go list -m | head -n 1; ${start} -json -count=1 ${paths || "./..."}`,
   read(output) {

@@ -7,7 +7,7 @@ import type { Runner } from "./runner.ts";
 const helper = `
 const { appendFileSync } = require("fs");
 const { DOCKET_REPORT } = process.env;
-const namesOf = (test) => (test.parent ? [...namesOf(test.parent), test.title] : []);
+const namesOf = (test) => (test.titlePath ? test.titlePath() : [test.fullTitle()]);
 const fileOf = (test) => test.file || (test.parent ? fileOf(test.parent) : "");
 const neverBail = (suite) => {
   if (suite.bail) suite.bail(false);
@@ -43,6 +43,7 @@ export const mocha: Runner = {
   takesValue:
     /^(-[rRtsugfnOp]|--(require|import|loader|reporter(-options?)?|timeout|slow|ui|grep|fgrep|config|opts|file|ignore|exclude|extension|compilers|globals?|retries|node-option|jobs))$/,
   dropped: /^(-[bwRO]|--(bail|watch|reporter.*|forbid-only|forbid-pending|parallel))$/,
+  sharesProcess: true,
   helper,
   command: (start, paths) => `${start} --exit --reporter "$DOCKET_HELPER" ${paths}`,
   read(output) {

@@ -6,6 +6,7 @@ export const pytest: Runner = {
   takesValue:
     /^(-[ckmnopW]|--(rootdir|ignore|deselect|maxfail|junit-?xml|tb|cov-(report|config|fail-under)))$/,
   dropped: /^(-x|--(exitfirst|maxfail|junit-?xml|cov.*|lf|last-failed|snapshot-update))$/,
+  sharesProcess: true,
   // Only the xunit1 family says which file a test is in.
   command: (start, paths) =>
     `${start} --continue-on-collection-errors --maxfail=0 --tb=short -o junit_family=xunit1 -o xfail_strict=false --junitxml="$DOCKET_REPORT" ${paths}`,

@@ -41,6 +41,8 @@ export type Runner = {
   discover?: (paths: string[], files: string[]) => string[];
   /** Names the smallest part of the suite that holds a file, where that is not the file. */
   unitOf?: (file: string) => string;
+  /** Whether all files run in one process, where one test can change what the others see. */
+  sharesProcess?: boolean;
   /** A program that the command finds at `$DOCKET_HELPER`. */
   helper?: string;
   /** Bash that runs `start` on `paths`, both as shell text, and leaves a report. */

@@ -1,0 +1,143 @@
+import { describe, expect, test } from "vitest";
+import { commandOf } from "./jobs.ts";
+import { makePlan } from "./plan.ts";
+import type { ProofRequest } from "./types.ts";
+
+type Files = Record<string, string | object>;
+
+function tree(files: Files) {
+  const entries = Object.entries(files).map(([path, content]) => {
+    const text = typeof content === "string" ? content : JSON.stringify(content);
+    return [path, { mode: "100644", hash: text, text }] as const;
+  });
+  return { hash: "", files: new Map(entries) };
+}
+
+function plan(base: Files, change: Files, project: ProofRequest["project"] = {}) {
+  const request = {
+    name: "p",
+    base: "",
+    head: { tree: "" },
+    fillsCache: { base: true, head: true },
+    project,
+  };
+  return makePlan({ base: tree(base), head: tree({ ...base, ...change }) }, request);
+}
+
+const fix = { "src/a.js": "fixed", "test/a.test.js": "new" };
+const commands = ({ suites }: ReturnType<typeof plan>) => suites.map((suite) => commandOf(suite, undefined));
+
+test.for([
+  [
+    { test: "npm run lint && nyc --check-coverage tape 'test/**/*.js' | tap-spec", lint: "eslint ." },
+    "npx tape 'test/**/*.js'",
+  ],
+  [{ test: "cross-env TZ=UTC yarn unit --coverage", unit: "jest -w 2" }, "TZ=UTC npx jest -w 2"],
+  [
+    { test: "run-s test:*", "test:types": "tsc", "test:unit": "vitest run -u --reporter dot" },
+    "npx vitest run",
+  ],
+  [
+    { test: "c8 -r html mocha -R spec -r ./a.js test/setup.js test" },
+    "npx mocha -r ./a.js test/setup.js test",
+  ],
+  [
+    { test: "node --experimental-vm-modules node_modules/jest/bin/jest.js" },
+    "node --experimental-vm-modules node_modules/jest/bin/jest.js",
+  ],
+  [
+    { test: "c8 node --import tsx --test --test-reporter spec test/*.ts" },
+    "node --import tsx --test test/*.ts",
+  ],
+  [{ test: "TZ=Asia/Tokyo jest test/zones && jest && jest -c built.js" }, "npx jest"],
+  [{ test: "echo none && exit 1", "test:watch": "jest --watch", "test:node": "ava" }, "npx ava"],
+  [{ test: "standard && node test/all.js" }, "node test/all.js"],
+] as const)("the runner of %j", ([scripts, command]) => {
+  expect(commands(plan({ "package.json": { scripts } }, fix))).toEqual([command]);
+});
+
+test("a script that calls itself ends", () => {
+  expect(commands(plan({ "package.json": { scripts: { test: "npm test" } } }, fix))).toEqual(["node --test"]);
+});
+
+test("a test command that names only new files is no suite, so the project's own is used too", () => {
+  const { suites } = plan({ "package.json": { scripts: { test: "jest" } } }, fix, {
+    test: "npx jest test/a.test.js",
+  });
+  expect(suites.map(({ role, paths }) => [role, paths])).toEqual([
+    ["tests", []],
+    ["script", ["test/a.test.js"]],
+  ]);
+});
+
+describe("a monorepo", () => {
+  const member = (name: string, dependencies = {}) => ({ name, dependencies, scripts: { test: "jest" } });
+  const base = {
+    "package.json": { scripts: { test: "turbo run test" } },
+    "a/package.json": member("a"),
+    "b/package.json": member("b", { a: "*" }),
+    "c/package.json": member("c", { b: "*" }),
+    "d/package.json": member("d"),
+  };
+
+  test.for([
+    [undefined, ["a", "b", "c"]],
+    ["packages", ["a"]],
+    ["all", ["a", "b", "c", "d"]],
+  ] as const)("with the suite set to %s runs %j", ([suite, dirs]) => {
+    const { suites } = plan(base, { "a/a.js": "", "a/a.test.js": "new", ".changeset/a.md": "" }, { suite });
+    expect(suites.map(({ dir }) => dir)).toEqual(dirs);
+  });
+});
+
+describe("the tests' half of a change", () => {
+  const base = { "package.json": { dependencies: { a: "1" } }, "yarn.lock": "old" };
+
+  test("takes a dev dependency and its lockfile", () => {
+    const manifest = { dependencies: { a: "1" }, devDependencies: { b: "1" } };
+    const { before, changesSource } = plan(base, {
+      "a.test.js": "new",
+      "package.json": manifest,
+      "yarn.lock": "new",
+    });
+    expect([before.paths, changesSource]).toEqual([["a.test.js", "package.json", "yarn.lock"], false]);
+  });
+
+  test("leaves out a dependency's upgrade, which may be the fix", () => {
+    const manifest = { dependencies: { a: "2" }, devDependencies: { b: "1" } };
+    const { before } = plan(base, { "a.test.js": "new", "package.json": manifest, "yarn.lock": "new" });
+    expect(before.paths).toEqual(["a.test.js"]);
+    expect(JSON.parse(atob(before.files[0]?.base64 ?? ""))).toMatchObject({
+      dependencies: { a: "1" },
+      devDependencies: { b: "1" },
+    });
+  });
+
+  test("takes the runner's settings and the files that they load, which are no tests", () => {
+    const settings = {
+      "jest.config.js": 'module.exports = { setupFiles: ["<rootDir>/tools/boot"] };',
+      "tools/boot.js": "",
+    };
+    const { before, addsTests } = plan(settings, {
+      "jest.config.js": "",
+      "tools/boot.js": "patched",
+      "src/a.js": "",
+    });
+    expect([before.paths, addsTests]).toEqual([["jest.config.js", "tools/boot.js"], false]);
+  });
+});
+
+test.for([
+  ['const text = fs.readFileSync(path.join(__dirname, "..", "src", "a.js"));', true],
+  ['const file = require.resolve("../src/a");\nexpect(readFileSync(file)).toContain("x");', true],
+  ['import text from "../src/a.js?raw";', true],
+  ['const input = readFileSync("fixtures/a.js");\nrequire("../src/a.js")(input);', false],
+  ['spawnSync("node", ["src/a.js"]);\nreadFileSync(output);', false],
+] as const)("whether %j reads the source", ([text, readsSource]) => {
+  expect(plan({}, { ...fix, "test/a.test.js": text }).clues.readsSource).toBe(readsSource);
+});
+
+test("a minified file of two megabytes does not hold a plan up", () => {
+  const word = "a".repeat(2_000_000);
+  expect(plan({}, { "src/a.js": word, "test/a.test.js": `x.toString();${word}` }).addsTests).toBe(true);
+});

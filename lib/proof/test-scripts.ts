@@ -1,0 +1,83 @@
+/** Takes the runners out of a test script, and leaves its linters, coverage checks and audits behind. */
+import { posix } from "node:path";
+import { dependenciesOf } from "./manifest.ts";
+import type { Packages } from "./packages.ts";
+import { recognize } from "./recognize.ts";
+import type { RunnerName, Suite } from "./runners/runner.ts";
+import { type Invocation, invocationsOf } from "./scripts.ts";
+import { quote, unquote } from "./shell.ts";
+
+export function suiteOf(runner: RunnerName, dir: string, ...words: string[]): Suite {
+  return { runner, dir, env: [], words, paths: [], prepare: [] };
+}
+
+export const invocationsIn = (dir: string, script: string, packages: Packages) =>
+  invocationsOf(script, dir, (folder) => packages.get(folder)?.scripts ?? {});
+
+export function suitesOfScripts(dir: string, packages: Packages, tests: string[]): Suite[] {
+  const scripts = packages.get(dir)?.scripts ?? {};
+  const isOffline = (name: string) => !/watch|e2e|browser|update|debug|bench|perf|dev|ui|deno|bun/.test(name);
+  const names = Object.keys(scripts).filter((name) => /^(tests?|unit)\b/.test(name) && isOffline(name));
+  const found = [...new Set(["test", "test:unit", "unit", ...names])].map((name) => {
+    const script = [scripts[`pre${name}`], scripts[name]].filter(Boolean).join("\n");
+    // The workspace has already run the compiler if the tests need what it writes.
+    const steps = invocationsIn(dir, script, packages).filter(({ words }) => words[0] !== "tsc");
+    return runnersAmong(steps, tests);
+  });
+  return found.find((suites) => suites.length > 0) ?? [];
+}
+
+/** Where no script names a known runner. */
+export function suitesByGuess(dir: string, packages: Packages): Suite[] {
+  const manifest = packages.get(dir);
+  const steps = invocationsIn(dir, manifest?.scripts?.test ?? "", packages).filter((step) => !isCheck(step));
+  const known = (["vitest", "jest", "mocha", "ava", "tap"] as const).find((name) =>
+    dependenciesOf(manifest).includes(name),
+  );
+  if (known && !steps.some(({ words }) => words[0] === "node")) return [suiteOf(known, dir, known)];
+  return steps.length > 0
+    ? [suiteOf("command", dir, steps.map((step) => asShell(step, dir)).join(" && "))]
+    : [];
+}
+
+export function suitesOfCommand(command: string, packages: Packages, tests: string[]): Suite[] {
+  const steps = invocationsIn(".", command, packages);
+  const suites = runnersAmong(steps, tests);
+  if (suites.length > 0) return suites;
+  // The head may have rewritten its scripts, so those of the base are spelled out.
+  const callsScripts = JSON.stringify(steps) !== JSON.stringify(invocationsIn(".", command, new Map()));
+  const spelledOut = steps.filter((step) => !isCheck(step)).map((step) => asShell(step, "."));
+  return [suiteOf("command", ".", callsScripts && spelledOut.length > 0 ? spelledOut.join(" && ") : command)];
+}
+
+function runnersAmong(steps: Invocation[], tests: string[]): Suite[] {
+  const firstRunner = steps.findIndex(recognize);
+  const prepare = steps.slice(0, firstRunner).filter((step) => !isCheck(step));
+  const suites = steps.flatMap((step) => recognize(step) ?? []);
+  const isPartOf = (suite: Suite, other: Suite) => {
+    const isSameTool = other.runner === suite.runner && other.dir === suite.dir;
+    if (!isSameTool || other === suite) return false;
+    if (`${other.paths}` === `${suite.paths}`)
+      return suites.indexOf(other) < suites.indexOf(suite) && `${other.env}` === `${suite.env}`;
+    return (
+      other.paths.length === 0 &&
+      !suite.paths.some((path) => tests.some((test) => test.includes(unquote(path))))
+    );
+  };
+  return suites
+    .filter((suite) => !suites.some((other) => isPartOf(suite, other)))
+    .map((suite) => ({ ...suite, prepare: prepare.map((step) => asShell(step, ".")) }));
+}
+
+const check =
+  /lint|^(prettier|biome|xo|(semi|ts-)?standard|aud|audit|knip|attw|tsd|tstyche|flow|size-limit|dprint|oxfmt|cspell|evalmd|depcheck|codecov|coveralls|echo|date|exit|turbo|lerna|nx|npm|npx|pnpm|yarn|playwright|karma|ruff|mypy|flake8)$/;
+
+function isCheck({ words }: Invocation): boolean {
+  const program = posix.basename(unquote(words[0] ?? ""));
+  return check.test(program) || words.some((word) => /^(--noEmit|check-coverage|report|vet)$/.test(word));
+}
+
+function asShell({ dir, env, words }: Invocation, from: string): string {
+  const command = [...env, ...words].join(" ");
+  return dir === from ? command : `(cd ${quote(posix.relative(`/${from}`, `/${dir}`))} && ${command})`;
+}
