@@ -103,8 +103,8 @@ test("a build that rewrites the tests is caught", async () => {
   const scripts = (build: string) => manifest("", { scripts: { build, test: "node --test" } });
   const { prove } = sample({ "package.json": scripts("true") });
   const change = {
-    "test/abs.test.js": nodeTests(keeps, negates),
-    "package.json": scripts("sed -i s/-1/1/ test/abs.test.js"),
+    "sign.test.js": nodeTests(negates).replace("../lib", "./lib"),
+    "package.json": scripts("sed -i s/-1/1/ sign.test.js"),
   };
   expect((await prove(change, { project: { build: "npm run build" } })).verdict).toBe("inconclusive");
 });

@@ -1,0 +1,80 @@
+/**
+ * A warm `docket prove`, against a script that clones, installs from its package manager's warm cache
+ * and makes the same test runs. That script has no sandbox: give it only repositories that you trust.
+ */
+import { existsSync } from "node:fs";
+import { join, resolve } from "node:path";
+import { parseArgs } from "node:util";
+import { execa } from "execa";
+import { isTestPath } from "#lib/proof/test-paths.ts";
+import type { Proof } from "#lib/proof/types.ts";
+import { remove } from "#lib/sandbox/files.ts";
+import { duration, inScratch, median, ratio, report, timed, usage } from "./compare.ts";
+
+const { values, positionals } = parseArgs({
+  allowPositionals: true,
+  options: { install: { type: "string" }, build: { type: "string" }, env: { type: "string" } },
+});
+if (positionals.length === 0)
+  usage("node bench/proof.ts [--install CMD] [--build CMD] [--env K=V] REPO:FIX...");
+
+/** The time of the first proof that had nothing to install or build. */
+async function warmProof(repo: string, fix: string): Promise<{ ms: number; proof: Proof }> {
+  const flags = Object.entries(values).flatMap(([name, value]) => [`--${name}`, value]);
+  const args = ["prove", "--json", "--repo", repo, "--base", `${fix}^`, "--head", fix, ...flags];
+  const prove = () => execa("node", [join(import.meta.dirname, "../cli/main.ts"), ...args]);
+  const first = await prove();
+  const { stdout, durationMs } = /^(Installing|Building)/m.test(first.stderr) ? await prove() : first;
+  return { ms: durationMs, proof: JSON.parse(stdout) };
+}
+
+async function cloneAndInstall(repo: string, fix: string, cwd: string) {
+  await execa("git", ["clone", "--no-checkout", repo, cwd]);
+  await execa("git", ["checkout", `${fix}^`], { cwd });
+  const usual = existsSync(join(cwd, "yarn.lock"))
+    ? "npx --yes yarn@1 install --ignore-scripts --ignore-engines --prefer-offline"
+    : "npm install --ignore-scripts --prefer-offline --legacy-peer-deps --no-audit --no-fund";
+  await execa("bash", ["-ec", values.install ?? usual], { cwd });
+}
+
+async function repeatRuns({ runs, testFiles }: Proof, fix: string, cwd: string) {
+  const git = (...args: string[]) => execa("git", args, { cwd });
+  const changed = (await git("diff", "--name-only", "--diff-filter=d", `${fix}^`, fix)).stdout.split("\n");
+  const source = changed.filter((path) => !isTestPath(path));
+  const taken = { control: [], before: testFiles, after: changed, suite: changed, "old-tests": source };
+  let current: string[] | undefined;
+  for (const { row, command, failed } of runs) {
+    if (current !== taken[row]) {
+      current = taken[row];
+      await git("reset", "--hard", `${fix}^`);
+      if (current.length > 0) await git("checkout", fix, "--", ...current);
+      if (values.build) await execa("bash", ["-ec", values.build], { cwd });
+    }
+    const { exitCode, all } = await execa("bash", ["-c", command], { cwd, reject: false, all: true });
+    // A baseline whose runs end early would not be doing the same work.
+    if (failed > 0 && exitCode === 0) throw new Error(`${command} should have failed:\n${all.slice(-2000)}`);
+    if (failed === 0 && exitCode !== 0)
+      console.error(`${row}: ${command} exited ${exitCode}\n${all.slice(-300)}`);
+  }
+}
+
+await inScratch(async (scratch) => {
+  const rows: string[][] = [];
+  const ratios: number[] = [];
+  for (const given of positionals) {
+    const [, folder = "", fix = ""] = /^(.*):(.*)$/.exec(given) ?? usage("write each fix as REPO:FIX");
+    const [repo, cwd] = [resolve(folder), join(scratch, "clone")];
+    await cloneAndInstall(repo, fix, cwd);
+    await remove(cwd);
+
+    const { ms, proof } = await warmProof(repo, fix);
+    const setupMs = await timed(() => cloneAndInstall(repo, fix, cwd));
+    const baselineMs = setupMs + (await timed(() => repeatRuns(proof, fix, cwd)));
+    await remove(cwd);
+    ratios.push(baselineMs / ms);
+    rows.push([given, duration(baselineMs), duration(setupMs), duration(ms), ratio(baselineMs, ms)]);
+    console.error(rows.at(-1)?.join("  "));
+  }
+  rows.push(["Median", "", "", "", ratio(median(ratios), 1)]);
+  report(["Fix", "Script", "Of that, clone and install", "Docket", "Faster"], rows);
+});
