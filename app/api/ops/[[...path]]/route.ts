@@ -1,0 +1,7 @@
+import { ops } from "#app/api/ops/routes.ts";
+
+export const dynamic = "force-dynamic";
+
+const handle = (request: Request) => ops.fetch(request);
+
+export { handle as DELETE, handle as GET, handle as PATCH, handle as POST, handle as PUT };

@@ -1,0 +1,61 @@
+import { notFound } from "next/navigation";
+import { requireViewer } from "#app/console/viewer.ts";
+import { getDocket } from "#app/docket.ts";
+import { Change } from "#components/case/change.tsx";
+import { CostTable } from "#components/case/costs.tsx";
+import { CaseHeader } from "#components/case/header.tsx";
+import { MessageForm } from "#components/case/message-form.tsx";
+import { Notices } from "#components/case/notices.tsx";
+import { Plan, Timeline } from "#components/case/progress.tsx";
+import { ProofPanel } from "#components/case/proof.tsx";
+import { Report } from "#components/case/report.tsx";
+import { Transcript } from "#components/case/transcript.tsx";
+import { Writes } from "#components/case/writes.tsx";
+import { ConsoleBar } from "#components/console-bar.tsx";
+import { LiveRefresh } from "#components/live-refresh.tsx";
+import { maintainedCase } from "#lib/auth/access.ts";
+import { readCase } from "#lib/views/case.ts";
+import { caseQuery, type Params, parseFields } from "#lib/views/query.ts";
+
+type Props = { params: Promise<{ id: string }>; searchParams: Promise<Params> };
+
+export async function generateMetadata({ params }: Props) {
+  return { title: `Case ${Number.parseInt((await params).id, 10) || "not found"}` };
+}
+
+export default async function CasePage({ params, searchParams }: Props) {
+  const [{ id }, search] = await Promise.all([params, searchParams]);
+  const viewer = await requireViewer(`/console/cases/${id}`);
+  const docket = await getDocket();
+  const found = (await maintainedCase(docket, viewer, id)) ?? notFound();
+  const before = parseFields(caseQuery, search).value?.before;
+  const view = await readCase(docket.db, found, before);
+  const isSending = view.writes.some(({ state }) => state === "pending" || state === "claimed");
+
+  return (
+    <>
+      <ConsoleBar viewer={viewer} repo={view.repo} refused={search.refused} />
+      <CaseHeader view={view} />
+      <Notices view={view} />
+      <div className="grid grid-cols-1 gap-5 lg:grid-cols-2">
+        <Report view={view} />
+        <ProofPanel view={view} />
+      </div>
+      <div className="grid grid-cols-1 items-start gap-5 lg:grid-cols-[minmax(0,1fr)_20rem]">
+        <div className="flex flex-col gap-5">
+          {view.candidate && <Change caseId={view.id} candidate={view.candidate} />}
+          <Transcript caseId={view.id} page={view.transcript} isLatest={!before}>
+            {view.decision.actions.includes("message") && <MessageForm caseId={view.id} />}
+          </Transcript>
+          <Writes writes={view.writes} />
+          <CostTable view={view} />
+        </div>
+        <div className="flex flex-col gap-5">
+          <Plan steps={view.plan} />
+          <Timeline events={view.timeline} />
+        </div>
+      </div>
+      {(view.group === "working" || isSending) && <LiveRefresh seconds={3} />}
+    </>
+  );
+}

@@ -1,0 +1,31 @@
+/** Text from outside. It is never parsed as markup, and nothing in it is hidden from the reader. */
+import { printable } from "#lib/proof/printable.ts";
+
+/** Escapes are spelled out and not dropped: a dropped sequence could carry words that a model still reads. */
+export const visible = (text: string) =>
+  printable(text.replaceAll("\u001b", "\\u001b").replaceAll("\u009b", "\\u009b"));
+
+export function Prose({ children }: { children: string }) {
+  return <p className="wrap-anywhere whitespace-pre-wrap text-ink">{visible(children)}</p>;
+}
+
+export function Output({ children }: { children: string }) {
+  return (
+    <pre
+      // biome-ignore lint/a11y/noNoninteractiveTabindex: a keyboard must be able to scroll it
+      tabIndex={0}
+      className="wrap-anywhere max-h-80 overflow-y-auto whitespace-pre-wrap rounded-md border bg-wash px-2.5 py-1.5 text-ink text-xs leading-5"
+    >
+      {visible(children)}
+    </pre>
+  );
+}
+
+export function Untrusted({ children }: { children: string }) {
+  return (
+    <blockquote className="border-warn/50 border-l-2 pl-3">
+      <p className="text-warn text-xs">Untrusted text</p>
+      <Prose>{children}</Prose>
+    </blockquote>
+  );
+}
