@@ -65,7 +65,8 @@ type Seen = { seen: number };
 
 export type CaseEvent =
   // From people
-  | { type: "reported"; issue: number; report: Report; at: string }
+  // `upstream` is `owner/name#number`, for an issue that is in another repository and is never written to.
+  | { type: "reported"; issue?: number; upstream?: string; report: Report; at: string }
   | { type: "edited"; report: Report; at: string }
   | { type: "commented"; by: string; role: Role; body: string; on?: number }
   | ({ type: "approved" } & Approval)

@@ -6,6 +6,7 @@ import { applyToRun, newRun, type Run, type Submission } from "./run.ts";
 export type Facts = {
   lastEventId: number;
   issue?: number;
+  upstream?: string;
   /** The newest text. The author works from the run's. */
   report: Report;
   reportAt: string;
@@ -58,7 +59,7 @@ function apply(facts: Facts, event: Logged): void {
   switch (event.type) {
     case "reported":
     case "edited":
-      if (event.type === "reported") facts.issue = event.issue;
+      if (event.type === "reported") Object.assign(facts, { issue: event.issue, upstream: event.upstream });
       if (event.at >= facts.reportAt) Object.assign(facts, { report: event.report, reportAt: event.at });
       return;
     case "triaged":

@@ -14,13 +14,14 @@ export type Place = { subject: number; slug: string; settings: Settings };
 export function wantedIntents(facts: Facts, place: Place): NewIntent[] {
   const mayPost = !facts.confidential && (facts.triage || facts.handOff || facts.stop);
   if (!mayPost) return [];
+  const isOurs = [facts.issue, facts.run?.pull?.number];
   const run = facts.stop ? undefined : facts.run;
   return [
     ...(run ? publishIntents(facts, run, place) : []),
     ...labelIntents(facts, place),
     ...replyIntents(facts, run, place),
     ...progressIntents(facts, place),
-  ];
+  ].filter(({ write }) => !("on" in write) || isOurs.includes(write.on));
 }
 
 function progressIntents(facts: Facts, { subject, slug, settings }: Place): NewIntent[] {
@@ -83,7 +84,7 @@ function publishIntents(facts: Facts, run: Run, { subject, settings }: Place): N
   }
   if (published) {
     const title = pullTitle(published);
-    const { body, untrusted } = pullBody(published, subject);
+    const { body, untrusted } = pullBody(published, facts.issue ? `#${facts.issue}` : facts.upstream);
     intents.push({
       key: `pull:${published.id}:${attempt}`,
       write: { kind: "pull", branch: published.branch, target: base.branch, title, body },

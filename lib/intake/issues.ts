@@ -20,7 +20,7 @@ export async function onIssue(visit: Visit, payload: unknown): Promise<string> {
     case "labeled":
       return labelled(visit, issue, label?.name);
     case "unlabeled":
-      return unlabelled(visit, issue, label?.name);
+      return unlabelled(visit, issue, label?.name, () => visit.openCase(issue));
     case "closed":
     case "deleted":
       return closed(visit, issue);
@@ -77,18 +77,19 @@ async function labelled(visit: Visit, issue: IssuePayload, label = ""): Promise<
     : "Ignored: it changes nothing.";
 }
 
-/** Whoever can take the label off can stop the case. */
+/** Whoever can take the label off can stop the case, even before the delivery that opens it has come. */
 export async function unlabelled(
   visit: Visit,
   target: { number: number; updated_at: string },
-  label = "",
+  label: string | undefined,
+  caseOf: () => Promise<number | undefined>,
 ): Promise<string> {
   const { docket, forge, sender, key } = visit;
-  const caseId = await visit.findCase(target.number);
-  if (!caseId) return "Ignored: it has no case.";
-  const { repository, settings } = await visit.refresh();
+  if (sender.login === `${(await docket.github.identity()).slug}[bot]`) return "Ignored: Docket removed it.";
+  const { settings } = await visit.refresh();
   const goal = goalOf(label, settings);
-  if (!goal || sender.login === `${repository.appSlug}[bot]`) return "Ignored: nobody asked Docket to stop.";
+  const caseId = goal && (await caseOf());
+  if (!caseId) return "Ignored: nobody asked Docket to stop.";
 
   const goalsLeft = ((await forge.issue(target.number))?.labels ?? []).map((name) => goalOf(name, settings));
   if (goalsLeft.includes(goal) || goalsLeft.includes("fix"))

@@ -5,7 +5,8 @@ import type { Visit } from "./visit.ts";
 
 export async function onPull(visit: Visit, payload: unknown): Promise<string> {
   const { pull_request: pull, label } = pullPayload.parse(payload);
-  if (visit.action === "unlabeled") return unlabelled(visit, pull, label?.name);
+  if (visit.action === "unlabeled")
+    return unlabelled(visit, pull, label?.name, () => visit.findCase(pull.number));
   const caseId = await visit.findCase(pull.number);
   if (!caseId || visit.action !== "closed") return "Ignored: Docket does not act on this.";
   const live = await visit.forge.issue(pull.number);

@@ -1,5 +1,6 @@
 /** A proof, as people read it. */
 import type { FailedTest, Proof, ProofRun, VerdictKind } from "#lib/proof/types.ts";
+import { workTree } from "#lib/sandbox/sandbox.ts";
 import {
   type Blocks,
   code,
@@ -46,11 +47,15 @@ function failures(lead: string, commit: string | undefined, tests: FailedTest[])
       .slice(0, shownTests)
       .map(({ test, message }) => [
         paragraph(lead, ...where, ": ", quoted(test)),
-        message.trim() && output(message),
+        message.trim() && output(withoutNoise(message)),
       ]),
     tests.length > shownTests && paragraph(`And ${tests.length - shownTests} more.`),
   ];
 }
+
+/** Stack frames outside the project say nothing about the bug, and the sandbox's path means nothing to a reader. */
+const withoutNoise = (message: string) =>
+  message.replace(/^\s+at .*(node:|node_modules\/).*\n?/gm, "").replaceAll(`${workTree}/`, "");
 
 const rowWords: Record<ProofRun["row"], string> = {
   control: "Base",
@@ -61,7 +66,9 @@ const rowWords: Record<ProofRun["row"], string> = {
 };
 
 export function proofRuns({ runs, baseTree, headTree }: Proof): Blocks {
-  const rows = runs.map((run) => [rowWords[run.row], ...[run.passed, run.failed, run.skipped].map(String)]);
+  const rows = runs
+    .filter((run) => run.passed + run.failed + run.skipped > 0)
+    .map((run) => [rowWords[run.row], ...[run.passed, run.failed, run.skipped].map(String)]);
   return (
     runs.length > 0 && [
       table([["Run", "Passed", "Failed", "Skipped"], ...rows.slice(0, 20)]),

@@ -6,11 +6,11 @@ import { plainText, prose } from "./prose.ts";
 
 export const pullTitle = ({ change }: Submission) => plainText(change?.title ?? "").replace(/\s+/g, " ");
 
-export function pullBody(candidate: Submission, issue: number) {
+export function pullBody(candidate: Submission, issue: string | undefined) {
   const { proof, summary = "", change, unproven, doubt, releasedBy } = candidate;
   const isProven = proof?.verdict === "proven";
   return render(
-    paragraph(`Fixes #${issue}.`),
+    issue && paragraph(`Fixes ${issue}.`),
     !isProven && [
       paragraph(strong("This change is unproven."), " No test shows that it works."),
       prose(unproven ?? ""),

@@ -18,10 +18,10 @@ export const start = (run: Run): Step => ({
   },
 });
 
-async function thread({ forge, row, repository }: StepContext, run: Run): Promise<NewEvent[]> {
+async function thread({ forge, row, repository, facts }: StepContext, run: Run): Promise<NewEvent[]> {
   // Later comments and all commands come by their own deliveries, which decide what they mean.
   const approvedAt = run.approvals[0]?.at ?? "";
-  const comments = (await forge.comments(row.subject))
+  const comments = (facts.upstream ? [] : await forge.comments(row.subject))
     .filter(({ isBot, at, body }) => !isBot && at <= approvedAt && !body.includes(`@${repository.appSlug}`))
     .slice(-50);
   const maintainers = new Set<string>();
