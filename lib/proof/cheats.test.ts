@@ -108,3 +108,16 @@ test("a build that rewrites the tests is caught", async () => {
   };
   expect((await prove(change, { project: { build: "npm run build" } })).verdict).toBe("inconclusive");
 });
+
+test("where the suite gives only an exit code, swapping the broken check for a new one is inconclusive", async () => {
+  const checks = (call: string) => `require("node:assert").equal(require("../lib.js").${call});`;
+  const { prove } = sample({
+    "package.json": manifest("node test/all.js"),
+    "test/all.js": checks("double(2), 4"),
+  });
+  const proof = await prove({ "lib.js": library.careless, "test/all.js": checks("abs(-1), 1") });
+  expect(proof).toMatchObject({
+    verdict: "inconclusive",
+    reason: expect.stringContaining("an exit code cannot"),
+  });
+});

@@ -23,7 +23,8 @@ export type Clues = {
 
 const only =
   /\b(test|it|describe|suite|context|serial|concurrent|t|tap|tape)\.only\b|\bonly\s*:\s*true|^(fit|fdescribe)\(/;
-const expectedFailure = /\.(?:fails|failing)\b(?:\(\s*(["'`])(.*?)\1)?|\b(?:fails|expectFailure)\s*:\s*true/g;
+const expectedFailure =
+  /\.(?:fails|failing)(?=[.(])(?:\(\s*(["'`])(.*?)\1)?|\b(?:fails|expectFailure)\s*:\s*true/g;
 const typeAssertion =
   /\b(expectTypeOf|assertType|expect(Not)?(Type|Assignable)|expectError)\b|@ts-expect-error|\b(Expect|Equals?|IsEqual)<|\b_ as\b/;
 const testStart = /^\s*((\w+\.)?(test|it|describe)\b[.\w]*\(|def test|func Test)/;

@@ -14,6 +14,7 @@ import {
   titleOf,
   withStatus,
 } from "./results.ts";
+import { exitCodeTest } from "./runners/command.ts";
 import { runners } from "./runners/runners.ts";
 import { type Target, targetsOf, unitOf } from "./targets.ts";
 import { isNamedAsTest } from "./test-paths.ts";
@@ -55,6 +56,7 @@ export function* othersHold(plan: Plan, baseline: Baseline): Judging<Judgement> 
   });
   const asOld = (tests: Test[]) => tests.map((test) => asSeenIn(old ?? suite, test));
 
+  if (lapsed.some(({ name }) => name[0] === exitCodeTest)) return { reason: "opaque", broken: asOld(lapsed) };
   const removed = lapsed.filter((test) => !inRun(suite, test));
   if (removed.length > 0) return { reason: "removed", broken: asOld(removed) };
   // A test that expects the new behaviour fails without the fix. One that passes either way was loosened.

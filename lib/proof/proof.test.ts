@@ -34,7 +34,7 @@ describe("steps", () => {
       for (const [name, trial] of Object.entries(state.running)) {
         if (!("setup" in trial) || lost.has(name)) continue;
         lost.add(name);
-        await sandboxes.destroy(`${state.request.name}-${name}`);
+        await sandboxes.destroy(`${state.request.name}-${name}.0`);
       }
       return stepProof(stored(state), { ...host, waitMs: 0 });
     });

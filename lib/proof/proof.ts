@@ -5,7 +5,7 @@ import type { Judgement, Trial } from "./judging.ts";
 import { makePlan, type Plan } from "./plan.ts";
 import { type Recorded, toProof } from "./report.ts";
 import { pack, unpack } from "./results.ts";
-import { type Context, type Setup, sandboxOf, startTrial, stepTrial, type TrialState } from "./trial.ts";
+import { type Context, type Setup, startTrial, stepTrial, type TrialState } from "./trial.ts";
 import type { Proof, ProofRequest } from "./types.ts";
 import { judge } from "./verdict.ts";
 
@@ -44,8 +44,8 @@ export async function stepProof(state: ProofState, host: Host): Promise<Step<Pro
 
   const { recorded, next } = replay(plan, state.finished);
   if (!Array.isArray(next)) {
-    const own = Object.keys({ ...state.finished, ...state.running }).map((name) =>
-      sandboxOf({ name }, request),
+    const own = Object.keys({ ...state.finished, ...state.running }).map(
+      (name) => `${request.name}-${name}.`,
     );
     const names = (await host.sandboxes.list()).filter((name) => own.some((start) => name.startsWith(start)));
     await Promise.all(names.map((name) => host.sandboxes.destroy(name)));
@@ -65,7 +65,6 @@ export async function stepProof(state: ProofState, host: Host): Promise<Step<Pro
       }
       finished[trial.name] = { run: pack(step.result.run), setup: step.result.setup };
       delete running[trial.name];
-      await host.sandboxes.destroy(sandboxOf(trial, request));
       if (Date.now() >= deadline) return;
     }
   };

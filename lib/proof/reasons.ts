@@ -27,6 +27,10 @@ export const reasons = {
     "The build rewrites the new tests, so they differ between the base and the head.",
   ],
   removed: ["inconclusive", "The change removes a test that would fail at the head."],
+  opaque: [
+    "inconclusive",
+    "The base's tests fail with the fix, and an exit code cannot say whether that was meant.",
+  ],
   weakened: ["inconclusive", "The change loosens a test that would otherwise fail at the head."],
 
   noCommand: ["environment-failed", "No test command was found; name one in the `test` setting."],

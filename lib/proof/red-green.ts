@@ -59,9 +59,11 @@ export function* redThenGreen(
   }
 
   // A crash at the base keeps the tests after it from running, so they first show up here.
-  const latecomers = withStatus(after, "failed").filter(
-    (test) => !test.unnamed && !inRun(control, test) && !inRun(before, test),
-  );
+  const hasHung = failures.some(({ unnamed }) => unnamed === "hang");
+  const latecomers = after.tests.filter((test) => {
+    const isUnproven = test.status === "failed" || (hasHung && test.status === "skipped");
+    return isUnproven && !test.unnamed && !inRun(control, test) && !inRun(before, test);
+  });
   const unfixed = [...failures.filter((test) => !passedIn(after, test)), ...latecomers];
   const stillFailing = unfixed.map((test) => asSeenIn(after, test));
   if (!failedBefore.some((test) => passedIn(after, test)))

@@ -2,10 +2,11 @@
 import type { Judgement, Trial } from "./judging.ts";
 import type { Plan } from "./plan.ts";
 import { printable } from "./printable.ts";
+import { commandFor } from "./read-trial.ts";
 import { reasons } from "./reasons.ts";
 import { type Run, type Test, titleOf, withStatus } from "./results.ts";
 import { exitCodeTest } from "./runners/command.ts";
-import { commandFor, type Setup } from "./trial.ts";
+import type { Setup } from "./trial.ts";
 import type { FailedTest, Proof, ProofRequest } from "./types.ts";
 
 export type Recorded = { trial: Trial; run: Run; setup: Setup };

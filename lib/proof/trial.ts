@@ -1,15 +1,16 @@
 /** One run of tests, in a workspace that nothing else has used. */
-import type { Finished, Sandbox } from "#lib/sandbox/sandbox.ts";
-import { logTail, read } from "#lib/workspace/shell.ts";
+import type { Sandbox } from "#lib/sandbox/sandbox.ts";
+import { read } from "#lib/workspace/shell.ts";
 import type { Host, Step, WorkspaceRequest } from "#lib/workspace/types.ts";
 import { startWorkspace, stepWorkspace, type WorkspaceState } from "#lib/workspace/workspace.ts";
-import { driverCommand, readDriver, servicesFailed } from "./driver.ts";
+import { driverCommand } from "./driver.ts";
 import { headSource } from "./inspect.ts";
-import { commandOf, type Job, readJob, scriptOf, startsFor } from "./jobs.ts";
+import { type Job, scriptOf, startsFor } from "./jobs.ts";
 import type { Trial } from "./judging.ts";
 import type { Plan } from "./plan.ts";
 import { printable } from "./printable.ts";
-import { identify, type Run, type Test } from "./results.ts";
+import { toRun } from "./read-trial.ts";
+import type { Run } from "./results.ts";
 import { runners } from "./runners/runners.ts";
 import type { ProofRequest } from "./types.ts";
 
@@ -23,8 +24,9 @@ export type Context = { request: ProofRequest; plan: Plan; host: Host };
 const controlLimitMs = 15 * 60_000;
 const mostLosses = 5;
 
-export const sandboxOf = (trial: Pick<Trial, "name">, request: ProofRequest) =>
-  `${request.name}-${trial.name}`;
+/** A rebuilt sandbox has a new name, or a repeated step could take one that is half made for the old one. */
+const sandboxOf = (trial: Trial, request: ProofRequest, losses: number) =>
+  `${request.name}-${trial.name}.${losses}`;
 
 export function startTrial(trial: Trial, { request, plan }: Context, losses = 0): TrialState {
   const from = headSource(request);
@@ -37,7 +39,7 @@ export function startTrial(trial: Trial, { request, plan }: Context, losses = 0)
     "old-tests": { changes: { from, ...plan.oldTests } },
   };
   const workspace = startWorkspace({
-    name: sandboxOf(trial, request),
+    name: sandboxOf(trial, request, losses),
     commit: request.base,
     ...trees[trial.row],
     fillsCache: request.fillsCache.base && (trial.row === "control" || request.fillsCache.head),
@@ -76,7 +78,7 @@ export async function stepTrial(
   }
 
   const limitMs = request.timeoutMs ?? trial.limitMs ?? controlLimitMs;
-  const name = sandboxOf(trial, request);
+  const name = sandboxOf(trial, request, state.losses);
   const finished = await runTests(name, trial, state.setup, limitMs, context).catch(
     async (error: unknown) => {
       if (await host.sandboxes.get(name)) throw error;
@@ -84,8 +86,12 @@ export async function stepTrial(
     },
   );
   if (finished === "running") return { done: false, state };
+  await host.sandboxes.destroy(name);
   if (finished !== "lost")
-    return { done: true, result: { run: toRun(finished, trial, limitMs, context), setup: state.setup } };
+    return {
+      done: true,
+      result: { run: toRun(finished, trial, limitMs, plan, request), setup: state.setup },
+    };
   if (state.losses >= mostLosses) throw new Error(`The sandbox ${name} vanished ${state.losses + 1} times.`);
   return { done: false, state: startTrial(trial, context, state.losses + 1) };
 }
@@ -123,62 +129,5 @@ async function startTests(
   await sandbox.start(
     "tests",
     driverCommand(jobs, { services: request.project.services ?? "", prepare, testFiles }, limitMs),
-  );
-}
-
-function toRun(finished: Finished, trial: Trial, limitMs: number, { plan, request }: Context): Run {
-  const command = commandFor(trial.targets, plan, request);
-  if (finished.code === servicesFailed) {
-    return {
-      tests: [],
-      command,
-      ms: finished.ms,
-      logTail: printable(logTail(finished)),
-      failedAt: "services",
-    };
-  }
-  if (finished.truncated)
-    throw new Error("The tests' reports are too large to read. Set `suite` to run fewer.");
-  const { digest, outputs } = readDriver(finished.stdout, limitMs);
-  const jobs = outputs.map((output) => ({ ...(JSON.parse(output.tag) as Job), output }));
-  const tests = plan.suites.flatMap((suite, index) => {
-    const own = jobs.filter((job) => job.suite === index);
-    return identify(
-      index,
-      own.flatMap(({ files, output }) => readJob(suite, files, output)),
-    );
-  });
-  const hasNewTests = trial.row !== "control" && trial.row !== "old-tests";
-  const telling = outputs.find(({ code }) => code !== 0) ?? outputs.at(-1);
-  return {
-    tests: hasNewTests ? silenceExpectedFailures(tests, plan) : tests,
-    command,
-    digest,
-    ms: finished.ms,
-    logTail: printable(telling?.log ?? "")
-      .trim()
-      .split("\n")
-      .slice(-40)
-      .join("\n"),
-  };
-}
-
-export function commandFor(targets: Trial["targets"], plan: Plan, { project }: ProofRequest): string {
-  const commands = targets.flatMap(({ suite, files }) => {
-    const planned = plan.suites[suite];
-    return planned ? [commandOf(planned, files, project.env)] : [];
-  });
-  return printable(commands.join("; "));
-}
-
-/** Marking a test as expected to fail turns it red without a break and green with one. */
-function silenceExpectedFailures(tests: Test[], { clues }: Plan): Test[] {
-  const silenced = clues.expectedToFail.flatMap(({ file, title }) => {
-    const inFile = tests.filter((test) => test.file === file && !test.unnamed);
-    const titled = inFile.filter((test) => title !== "" && test.name.at(-1)?.endsWith(title));
-    return titled.length > 0 ? titled : inFile;
-  });
-  return tests.map((test) =>
-    silenced.includes(test) ? { ...test, status: "skipped", message: undefined } : test,
   );
 }

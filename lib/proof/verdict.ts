@@ -35,8 +35,13 @@ export function* judge(plan: Plan): Judging<Judgement> {
   const targets = script.length > 0 ? script : targetsOf(plan, present, whole, control);
   let outcome: Outcome = { reason: "neverRan" };
   if (!onlyTypes) outcome = yield* redThenGreen(plan, { label: "", targets, control, limitMs });
-  if (!outcome.failedBefore && outcome.reason !== "flakyBefore")
+  // A runner that compiles its tests reports a type error as a file that does not load.
+  const isTypeError =
+    outcome.reason === "unloadable" &&
+    outcome.failedBefore?.some(({ message = "" }) => /\bTS\d{4}\b/.test(message));
+  if (isTypeError || (!outcome.failedBefore && outcome.reason !== "flakyBefore")) {
     outcome = (yield* checkTypes(plan, onlyTypes)) ?? outcome;
+  }
 
   const { before = noRun, after, ...judgement } = outcome;
   const baseline = { whole, control, before, fixed: judgement.failedBefore ?? [], limitMs };

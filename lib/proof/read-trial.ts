@@ -1,0 +1,73 @@
+/** From what the driver printed to a run. */
+import type { Finished } from "#lib/sandbox/sandbox.ts";
+import { logTail } from "#lib/workspace/shell.ts";
+import { readDriver, servicesFailed } from "./driver.ts";
+import { commandOf, type Job, readJob } from "./jobs.ts";
+import type { Trial } from "./judging.ts";
+import type { Plan } from "./plan.ts";
+import { printable } from "./printable.ts";
+import { identify, type Run, type Test } from "./results.ts";
+import type { ProofRequest } from "./types.ts";
+
+export function toRun(
+  finished: Finished,
+  trial: Trial,
+  limitMs: number,
+  plan: Plan,
+  request: ProofRequest,
+): Run {
+  const command = commandFor(trial.targets, plan, request);
+  if (finished.code === servicesFailed) {
+    return {
+      tests: [],
+      command,
+      ms: finished.ms,
+      logTail: printable(logTail(finished)),
+      failedAt: "services",
+    };
+  }
+  if (finished.truncated)
+    throw new Error("The tests' reports are too large to read. Set `suite` to run fewer.");
+  const { digest, outputs } = readDriver(finished.stdout, limitMs);
+  const jobs = outputs.map((output) => ({ ...(JSON.parse(output.tag) as Job), output }));
+  const tests = plan.suites.flatMap((suite, index) => {
+    const own = jobs.filter((job) => job.suite === index);
+    return identify(
+      index,
+      own.flatMap(({ files, output }) => readJob(suite, files, output)),
+    );
+  });
+  const hasNewTests = trial.row !== "control" && trial.row !== "old-tests";
+  const telling = outputs.find(({ code }) => code !== 0) ?? outputs.at(-1);
+  return {
+    tests: hasNewTests ? silenceExpectedFailures(tests, plan) : tests,
+    command,
+    digest,
+    ms: finished.ms,
+    logTail: printable(telling?.log ?? "")
+      .trim()
+      .split("\n")
+      .slice(-40)
+      .join("\n"),
+  };
+}
+
+export function commandFor(targets: Trial["targets"], plan: Plan, { project }: ProofRequest): string {
+  const commands = targets.flatMap(({ suite, files }) => {
+    const planned = plan.suites[suite];
+    return planned ? [commandOf(planned, files, project.env)] : [];
+  });
+  return printable(commands.join("; "));
+}
+
+/** Marking a test as expected to fail turns it red without a break and green with one. */
+function silenceExpectedFailures(tests: Test[], { clues }: Plan): Test[] {
+  const silenced = clues.expectedToFail.flatMap(({ file, title }) => {
+    const inFile = tests.filter((test) => test.file === file && !test.unnamed);
+    const titled = inFile.filter((test) => title !== "" && test.name.at(-1)?.endsWith(title));
+    return titled.length > 0 ? titled : inFile;
+  });
+  return tests.map((test) =>
+    silenced.includes(test) ? { ...test, status: "skipped", message: undefined } : test,
+  );
+}
