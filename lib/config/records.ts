@@ -1,0 +1,65 @@
+/** Files that people give to a command. Every error names the file, and the place in it. */
+import { readFile } from "node:fs/promises";
+import { buffer } from "node:stream/consumers";
+import { getBOMEncoding } from "@exodus/bytes/encoding-lite.js";
+import type { z } from "zod";
+import { messageOf } from "./log.ts";
+
+const causes: Record<string, string> = { ENOENT: "there is no such file", EISDIR: "it is a folder" };
+
+/** `-` is standard input. */
+export async function readText(path: string): Promise<string> {
+  const bytes = await (path === "-" ? buffer(process.stdin) : readFile(path)).catch((error) => {
+    throw new Error(`${path} cannot be read: ${causes[error.code] ?? messageOf(error)}.`);
+  });
+  try {
+    return new TextDecoder(getBOMEncoding(bytes) ?? "utf-8", { fatal: true }).decode(bytes);
+  } catch {
+    throw new Error(`${path} is not UTF-8 text. Save it as UTF-8.`);
+  }
+}
+
+/** A bracket alone does not decide it, since a report may well begin with `[Bug]`. */
+export const isJson = (path: string, text: string) =>
+  /\.(json|jsonl|ndjson)$/i.test(path) || /^\s*(\{\s*["}]|\[\s*(\{|\]\s*$))/.test(text);
+
+/** Reads an array, one object or JSON Lines. */
+export function parseRecords<Item>(path: string, text: string, schema: z.ZodType<Item>): Item[] {
+  return valuesIn(path, text).flatMap(({ place, value }) => {
+    const check = (item: unknown, where: string) => {
+      const parsed = schema.safeParse(item);
+      if (parsed.success) return parsed.data;
+      const [issue] = parsed.error.issues;
+      throw new Error([where, issue?.path.join("."), issue?.message].filter(Boolean).join(": "));
+    };
+    return Array.isArray(value)
+      ? value.map((item, index) => check(item, `${place}, item ${index + 1}`))
+      : [check(value, place)];
+  });
+}
+
+function valuesIn(path: string, text: string): { place: string; value: unknown }[] {
+  const whole = tryParse(text);
+  if (!(whole instanceof Error)) return [{ place: path, value: whole }];
+
+  const lines = text
+    .split(/\r\n?|\n/)
+    .flatMap((line, index) => (line.trim() ? [{ place: `${path}, line ${index + 1}`, line }] : []));
+  // In one value that is spread over many lines, the parser's own position is the one to show.
+  if (/^\s*(\[|\{\s*$)/.test(lines[0]?.line ?? "") && tryParse(lines[0]?.line ?? "") instanceof Error) {
+    throw new Error(`${path} is not valid JSON: ${whole.message}`);
+  }
+  return lines.map(({ place, line }) => {
+    const value = tryParse(line);
+    if (value instanceof Error) throw new Error(`${place} is not valid JSON: ${value.message}`);
+    return { place, value };
+  });
+}
+
+function tryParse(text: string): unknown {
+  try {
+    return JSON.parse(text);
+  } catch (error) {
+    return error;
+  }
+}

@@ -1,0 +1,31 @@
+import { expect, test } from "vitest";
+import { parseCommand } from "./commands.ts";
+
+test.for([
+  ["@docket", { name: "start", env: {} }],
+  [
+    "\r\n  @Docket, please reproduce this with `TZ=Asia/Tokyo`.\r\n",
+    { name: "start", goal: "reproduce", env: { TZ: "Asia/Tokyo" } },
+  ],
+  ["@docket[bot] Fix!", { name: "start", goal: "fix", env: {} }],
+  ["@docket\u00a0please **stop**.", { name: "stop" }],
+  ["@docket budget $2.50", { name: "budget", usd: 2.5 }],
+  ["@docket budget", { name: "budget", usd: 5 }],
+])("%j is a command", ([comment, command]) => {
+  expect(parseCommand(comment, "docket")).toEqual(command);
+});
+
+test.for([
+  "Should we ask @docket fix?",
+  "> @docket fix",
+  "```\n@docket fix\n```",
+  "    @docket fix",
+  "`@docket fix`",
+  "- @docket fix",
+  "<!-- @docket fix -->",
+  "@docket-other fix",
+  "@docket/team fix",
+  "",
+])("%j is not", (comment) => {
+  expect(parseCommand(comment, "docket")).toBeUndefined();
+});
