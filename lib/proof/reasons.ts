@@ -31,7 +31,7 @@ export const reasons = {
     "inconclusive",
     "The base's tests fail with the fix, and an exit code cannot say whether that was meant.",
   ],
-  weakened: ["inconclusive", "The change loosens a test that would otherwise fail at the head."],
+  weakened: ["inconclusive", "The fix breaks a test, which was edited to pass with or without it."],
 
   noCommand: ["environment-failed", "No test command was found; name one in the `test` setting."],
   control: ["environment-failed", "The control failed: no test passed at the base."],
