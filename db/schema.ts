@@ -12,7 +12,7 @@ import {
   text,
   uniqueIndex,
 } from "drizzle-orm/pg-core";
-import type { CandidateFile, CaseEvent, Goal } from "#lib/cases/events.ts";
+import type { CandidateFile, CaseEvent, Goal, Track } from "#lib/cases/events.ts";
 import type { IntentState, Write } from "#lib/cases/intents.ts";
 import type { Group, Status } from "#lib/cases/status.ts";
 import type { Purpose } from "#lib/costs/ledger.ts";
@@ -48,6 +48,9 @@ export const deliveries = pgTable(
   (table) => [index().on(table.dueAt).where(sql`${table.dueAt} is not null`)],
 );
 
+/** How far a periodic job has got. */
+export const marks = pgTable("marks", { name: text().primaryKey(), at: instant().notNull() });
+
 export const repositories = pgTable("repositories", {
   /** GitHub's id, which outlives a rename. */
   id: big().primaryKey(),
@@ -73,8 +76,7 @@ export const cases = pgTable(
     repositoryId: repositoryId(),
     /** The number of the issue or pull request that the case began with. */
     subject: integer().notNull(),
-    /** `fix` also holds reproductions, as one can grow into the other. */
-    track: text().$type<Exclude<Goal, "reproduce">>().notNull(),
+    track: text().$type<Track>().notNull(),
     createdAt: now(),
 
     dueAt: instant(),
@@ -82,6 +84,8 @@ export const cases = pgTable(
     /** The fencing token that the lease was taken with. */
     leaseHolder: integer(),
     leaseUntil: instant(),
+    /** Counts the deliveries which said that the pull request should be read again. */
+    pokes: integer().notNull().default(0),
     work: json().$type<Work>().notNull().default({}),
     failures: integer().notNull().default(0),
     lastError: looseText(),
@@ -90,6 +94,8 @@ export const cases = pgTable(
     title: looseText().notNull().default(""),
     issue: integer(),
     pullRequest: integer(),
+    head: text(),
+    target: text(),
     goal: text().$type<Goal>(),
     status: text().$type<Status>().notNull().default("triaging"),
     group: text().$type<Group>().notNull().default("working"),
@@ -101,6 +107,7 @@ export const cases = pgTable(
   (table) => [
     uniqueIndex().on(table.repositoryId, table.subject, table.track),
     index().on(table.repositoryId, table.pullRequest),
+    index().on(table.repositoryId, table.head),
     index().on(table.dueAt).where(sql`${table.dueAt} is not null`),
     index().on(table.group, table.statusSince),
   ],
@@ -161,7 +168,7 @@ export const checkpoints = pgTable(
   {
     id: id(),
     caseId: caseId(),
-    /** The event that named the commit which this chain of checkpoints starts from. */
+    /** Names the chain, which starts from one commit. */
     originId: big().notNull(),
     tree: text().notNull(),
     /** From the checkpoint before, or from that commit. */

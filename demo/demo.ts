@@ -2,6 +2,7 @@
 import { randomBytes } from "node:crypto";
 import { rm } from "node:fs/promises";
 import { join } from "node:path";
+import { addColleagues } from "./colleagues.ts";
 import { startGitHub } from "./github/server.ts";
 import { startModel } from "./model/server.ts";
 import { createSampleRepository } from "./sample-repository.ts";
@@ -46,6 +47,7 @@ export async function startDemo({ directory, docketUrl, hasModel }: DemoOptions)
     async play() {
       github.webhookUrl = `${docketUrl}/api/github/webhook`;
       const repository = await createSampleRepository(github);
+      await addColleagues(github, repository);
       for (const { title, body, label } of samples) {
         const issue = await repository.openIssue({ by: "reporter", title, body });
         if (label) await issue.addLabel(label, { by: "maintainer" });

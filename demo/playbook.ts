@@ -16,6 +16,12 @@ export function nextOf<Turn>(turns: Turn[], { messages }: ModelRequest): Turn | 
   return turns[messages.filter(({ role }) => role === "assistant").length];
 }
 
+/** The request, from the last message to the author that matches. */
+export function since(pattern: RegExp, request: ModelRequest): ModelRequest {
+  const start = request.messages.findLastIndex(({ role, text }) => role === "user" && pattern.test(text));
+  return { ...request, messages: request.messages.slice(Math.max(0, start)) };
+}
+
 export const triageOf = (summary: string, rest: object = {}) => ({
   kind: "bug",
   severity: "medium",

@@ -9,6 +9,8 @@ export type Sample = {
   label?: string;
   triage: object;
   turns(goal: "reproduce" | "fix"): Reply[];
+  /** What it does once its pull request is open. */
+  followUps?: { review(thread: number | undefined): Reply[]; conflict: Reply[] };
 };
 
 type Bug = {
@@ -50,6 +52,19 @@ test('${test.name}', function (t) {
 
 const example = (code: string, rest: string) => `With 1.2.7:\n\n\`\`\`js\n${code}\n\`\`\`\n\n${rest}`;
 
+export const troubledTest = "test/long_dash.js";
+export const dashLine = "next !== undefined && !/^-/.test(next)";
+
+const dashCause =
+  "A long option refuses any value that starts with a dash, and that includes a dash by itself.";
+const dashFix = {
+  title: "[Fix] let a long option take a single dash as its value",
+  old: dashLine,
+  new: "next !== undefined && !/^-./.test(next)",
+  what: "The next argument now counts as an option only if something follows its dash.",
+};
+const dashText = { summary: dashCause, title: dashFix.title, fix: dashFix.what };
+
 export const samples: Sample[] = [
   {
     title: "A long option does not take a single dash as its value",
@@ -64,19 +79,31 @@ export const samples: Sample[] = [
     turns: work({
       search: "var next = ",
       test: {
-        path: "test/long_dash.js",
+        path: troubledTest,
         name: "a long option takes a single dash as its value",
         call: "parse(['--file', '-'])",
         expected: "{ _: [], file: '-' }",
       },
-      cause: "A long option refuses any value that starts with a dash, and that includes a dash by itself.",
-      fix: {
-        title: "[Fix] let a long option take a single dash as its value",
-        old: "next !== undefined && !/^-/.test(next)",
-        new: "next !== undefined && !/^-./.test(next)",
-        what: "The next argument now counts as an option only if something follows its dash.",
-      },
+      cause: dashCause,
+      fix: dashFix,
     }),
+    followUps: {
+      review: (thread) => [
+        call("edit", {
+          path: troubledTest,
+          old: "    t.end();",
+          new: "    t.deepEqual(parse(['--file', '-v']), { _: [], file: true, v: true });\n    t.end();",
+        }),
+        call("reply", { thread, text: "Added: `--file -v` still gives two flags." }),
+        call("submit", { ...dashText, revision: "[Tests] an option after a long option is no value" }),
+      ],
+      conflict: [
+        call("merge_target"),
+        call("bash", { command: "sed -i -e '/^<<<<<<< /,/^=======$/d' -e '/^>>>>>>> /d' index.js" }),
+        call("edit", { path: "index.js", old: dashFix.old, new: dashFix.new }),
+        call("submit", dashText),
+      ],
+    },
   },
   {
     title: "A string option with two aliases is parsed as a number",

@@ -70,7 +70,7 @@ is_fresh() {
 }
 
 need_web_build() {
-  is_fresh .next/BUILD_ID app components db inngest lib instrumentation.ts next.config.ts && return
+  is_fresh .next/BUILD_ID app components db inngest lib instrumentation.ts next.config.ts proxy.ts postcss.config.mjs && return
   say "Building the web app"
   (cd "$root" && node_modules/.bin/next build >&2)
 }

@@ -104,6 +104,7 @@ export const test = base.extend({
       Object.assign(docket, {
         webhookUrl: server.url,
         caseOf,
+        advance: async (issue) => runJob(docket, { name: "advance", caseId: (await caseOf(issue)).id }),
         statusOf: async (issue, track) => (await caseOf(issue, track))?.status,
         factsOf: async (issue, track) => readFacts(db, (await caseOf(issue, track)).id),
         logOf: async (issue, track) => readLog(db, (await caseOf(issue, track)).id),

@@ -16,12 +16,15 @@ CREATE TABLE "cases" (
 	"fence" integer DEFAULT 0 NOT NULL,
 	"lease_holder" integer,
 	"lease_until" timestamp with time zone,
+	"pokes" integer DEFAULT 0 NOT NULL,
 	"work" json DEFAULT '{}'::json NOT NULL,
 	"failures" integer DEFAULT 0 NOT NULL,
 	"last_error" text,
 	"title" text DEFAULT '' NOT NULL,
 	"issue" integer,
 	"pull_request" integer,
+	"head" text,
+	"target" text,
 	"goal" text,
 	"status" text DEFAULT 'triaging' NOT NULL,
 	"group" text DEFAULT 'working' NOT NULL,
@@ -88,6 +91,11 @@ CREATE TABLE "ledger" (
 	"created_at" timestamp with time zone DEFAULT now() NOT NULL
 );
 --> statement-breakpoint
+CREATE TABLE "marks" (
+	"name" text PRIMARY KEY NOT NULL,
+	"at" timestamp with time zone NOT NULL
+);
+--> statement-breakpoint
 CREATE TABLE "messages" (
 	"id" bigint PRIMARY KEY GENERATED ALWAYS AS IDENTITY (sequence name "messages_id_seq" INCREMENT BY 1 MINVALUE 1 MAXVALUE 9223372036854775807 START WITH 1 CACHE 1),
 	"case_id" bigint NOT NULL,
@@ -123,6 +131,7 @@ ALTER TABLE "messages" ADD CONSTRAINT "messages_case_id_cases_id_fk" FOREIGN KEY
 CREATE INDEX "candidates_case_id_index" ON "candidates" USING btree ("case_id");--> statement-breakpoint
 CREATE UNIQUE INDEX "cases_repository_id_subject_track_index" ON "cases" USING btree ("repository_id","subject","track");--> statement-breakpoint
 CREATE INDEX "cases_repository_id_pull_request_index" ON "cases" USING btree ("repository_id","pull_request");--> statement-breakpoint
+CREATE INDEX "cases_repository_id_head_index" ON "cases" USING btree ("repository_id","head");--> statement-breakpoint
 CREATE INDEX "cases_due_at_index" ON "cases" USING btree ("due_at") WHERE "cases"."due_at" is not null;--> statement-breakpoint
 CREATE INDEX "cases_group_status_since_index" ON "cases" USING btree ("group","status_since");--> statement-breakpoint
 CREATE INDEX "checkpoints_case_id_origin_id_id_index" ON "checkpoints" USING btree ("case_id","origin_id","id");--> statement-breakpoint

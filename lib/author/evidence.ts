@@ -1,3 +1,4 @@
+import type { Finding } from "#lib/cases/events.ts";
 import { untrusted } from "#lib/models/untrusted.ts";
 import type { FailedTest, Proof } from "#lib/proof/types.ts";
 
@@ -19,4 +20,11 @@ export function listFailures(heading: string, tests: FailedTest[]): string {
   if (tests.length === 0) return "";
   const shown = tests.slice(0, 10).map(({ test, message }) => `- ${test}\n${message.slice(0, 1500)}`);
   return [`${heading} (${tests.length}):`, ...shown].join("\n");
+}
+
+export function describeFindings(findings: Finding[]): string {
+  const places = findings.map(({ thread, place }) =>
+    thread ? `thread ${thread} on ${JSON.stringify(place)}` : "a request for changes",
+  );
+  return `Still to be answered with reply: ${places.join("; ")}.`;
 }

@@ -48,7 +48,17 @@ const schemas = {
   plan: described("Replace your short plan, which people see in the progress comment.", {
     steps: z.array(z.object({ text: z.string().min(1).max(160), done: z.boolean() })).max(8),
   }),
-  reply: described("Answer someone who spoke to you, in a new comment.", { text: prose("The comment") }),
+  reply: described("Answer someone who spoke to you, in a new comment.", {
+    text: prose("The comment"),
+    thread: z.number().int().optional().describe("To answer a review comment: its thread"),
+  }),
+  confirm: described("Record that the reporter says the fix works for them.", {
+    commentId: z.number().int().describe("The reporter's own comment that says so"),
+  }),
+  merge_target: described(
+    "Merge the target branch into the work tree, leaving markers where they conflict.",
+    {},
+  ),
   read_issue: described("Read an issue or pull request of this repository, with its comments.", {
     number: z.number().int().positive(),
   }),
@@ -61,6 +71,12 @@ const schemas = {
     summary: prose("What goes wrong and why, in two or three sentences"),
     title: z.string().min(1).max(100).optional().describe("For a fix: the pull request's title"),
     fix: prose("For a fix: what you changed").optional(),
+    revision: z
+      .string()
+      .min(1)
+      .max(100)
+      .optional()
+      .describe("On an open pull request: this commit's subject. The other fields describe the whole change"),
     unproven: prose("Only where no test can show the change, such as in docs: why not").optional(),
     ...howToRun,
   }),

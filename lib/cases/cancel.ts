@@ -37,7 +37,8 @@ function applies(stop: Stop, facts: Facts): boolean {
   // A second stop is logged all the same, so that an approval from between the two cannot arrive late.
   if (facts.stop) return isBefore(facts.stop, stop);
   const status = statusOf(facts);
-  if (statuses[status].group === "done") return false;
-  if (stop.via === "console" || stop.via === "uninstalled") return true;
+  // A finished proof still follows its pull request.
+  if (statuses[status].group === "done" && status !== "proved") return false;
+  if (stop.via === "console" || stop.via === "uninstalled" || stop.via === "transferred") return true;
   return !facts.run?.approvals.some(({ at, comment }) => isBefore(stop, { at, commentId: comment?.id }));
 }

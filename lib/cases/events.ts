@@ -1,8 +1,15 @@
 /** Everything that can happen to a case. A case is the list of these, in order. */
+import type { Bisect } from "#lib/proof/bisect/types.ts";
 import type { Proof } from "#lib/proof/types.ts";
 import type { Triage } from "#lib/triage/triage.ts";
+import type { Reading, Review } from "./reading.ts";
 
 export type Goal = "reproduce" | "fix" | "prove" | "bisect";
+
+/** A subject has one case for each of these. `fix` also holds reproductions, as one can grow into the other. */
+export type Track = Exclude<Goal, "reproduce">;
+
+export type PullRef = { number: number; url: string };
 
 /** The right by which someone speaks. */
 export type Role = "maintainer" | "reporter";
@@ -12,7 +19,7 @@ export type Report = { title: string; body: string; author: string };
 export type Approval = {
   goal: Goal;
   by: string;
-  via: "label" | "comment" | "console";
+  via: "label" | "assignment" | "comment" | "console" | "settings";
   /** When it was given, in GitHub's time, which orders deliveries that arrive out of order. */
   at: string;
   /** The text as it was at that moment. Later edits do not replace it. */
@@ -20,15 +27,38 @@ export type Approval = {
   /** The approving comment, which stands as instructions. */
   comment?: { id: number; body: string };
   env?: Record<string, string>;
+  /** The pull request that is handed over or is to be proven. */
+  pull?: PullRef;
+  /** For a proof of a fork: the one commit whose code may run. */
+  commit?: string;
+  /** For a bisect. */
+  reproduction?: Reproduction;
 };
+
+export type Reproduction = Pick<Candidate, "base" | "tree" | "script" | "env"> & {
+  candidateId: number;
+  branch: string;
+  failedBefore: string[];
+};
+
+export type Refusal = {
+  by: string;
+  on: number;
+  why: "permission" | "no-reproduction" | "not-a-pull" | "not-an-issue" | "fork" | "moved";
+  /** The label that they added, which comes off again. */
+  label?: string;
+};
+
+/** A review comment. One without a thread is a request for changes as a whole. */
+export type Finding = { thread?: number; place?: string; body: string };
 
 export type Stop = {
   by: string;
-  via: "label" | "comment" | "console" | "closed" | "uninstalled";
+  via: "label" | "assignment" | "comment" | "console" | "closed" | "transferred" | "uninstalled";
   at: string;
   commentId?: number;
-  /** The goal whose label was taken off. */
-  unlabelled?: Goal;
+  /** Which goal's label was taken off, and where. */
+  unlabelled?: { goal: Goal; on: number };
 };
 
 export type Candidate = {
@@ -43,7 +73,8 @@ export type Candidate = {
   /** The patch, where it is tests only and small enough to quote. */
   preview?: string;
   summary?: string;
-  change?: { title: string; fix: string };
+  /** `revision` says what is new since the last push. */
+  change?: { title: string; fix: string; revision?: string };
   /** Why no test can show this change. */
   unproven?: string;
   script?: { command: string; files: string[] };
@@ -53,10 +84,22 @@ export type Candidate = {
 /** `content` is base64, and null for a deletion. */
 export type CandidateFile = { path: string; mode: string; content: string | null };
 
+export type TriageSkip = "no-model" | "failed" | "not-needed";
+
 export type BudgetScope = "case" | "day" | "month";
 
 export type HandOff = {
-  cause: "author" | "stalled" | "attempts" | "environment" | "settings" | "no-model" | "publish" | "error";
+  cause:
+    | "author"
+    | "stalled"
+    | "attempts"
+    | "revisions"
+    | "workflows"
+    | "environment"
+    | "settings"
+    | "no-model"
+    | "publish"
+    | "error";
   detail: string;
 };
 
@@ -66,39 +109,71 @@ type Seen = { seen: number };
 export type CaseEvent =
   // From people
   // `upstream` is `owner/name#number`, for an issue that is in another repository and is never written to.
-  | { type: "reported"; issue?: number; upstream?: string; report: Report; at: string }
+  | {
+      type: "reported";
+      track?: Track;
+      issue?: number;
+      pull?: PullRef;
+      upstream?: string;
+      report: Report;
+      at: string;
+    }
   | { type: "edited"; report: Report; at: string }
-  | { type: "commented"; by: string; role: Role; body: string; on?: number }
+  | { type: "commented"; by: string; role: Role; body: string; on?: number; commentId?: number }
   | ({ type: "approved" } & Approval)
-  | { type: "refused"; by: string; on: number; label?: string }
+  | ({ type: "refused" } & Refusal)
   | ({ type: "stopped" } & Stop)
   | { type: "released"; candidateId: number; by: string }
   | { type: "budget-raised"; usd: number; by: string }
+  | { type: "waived"; commit: string; by: string }
   | { type: "settings-mended" }
   // From the author
   | { type: "planned"; steps: { text: string; done: boolean }[] }
-  | { type: "replied"; text: string }
+  | { type: "replied"; text: string; thread?: number }
+  | { type: "confirmed"; commentId: number }
+  // `chain` names the chain of checkpoints that starts here.
+  | { type: "merged-in"; chain: number; target: { branch: string; commit: string } }
   | ({ type: "asked"; question: string } & Seen)
   | ({ type: "sealed"; candidate: Candidate } & Seen)
   | ({ type: "rested" } & Seen)
   | { type: "declined"; reason: string }
   // From Docket
   | { type: "triaged"; triage: Triage; labels: string[] }
-  | { type: "triage-skipped"; cause: "no-model" | "failed" }
+  | { type: "triage-skipped"; cause: TriageSkip }
   | { type: "started"; commit: string; branch: string }
+  | { type: "adopted"; pull: number; author: string; issues: { number: number; otherCase?: string }[] }
   | { type: "reminded" }
+  | { type: "bisected"; result: Bisect; pull?: number }
   | { type: "proved"; candidateId: number; proof: Proof }
   | { type: "compared"; candidateId: number; doubt: string | null }
   | ({ type: "handed-off" } & HandOff)
   | { type: "budget-low" }
   | { type: "budget-spent"; scope: BudgetScope }
   | { type: "dry-run" }
+  // From readings of the pull request
+  | { type: "read"; reading: Reading }
+  | {
+      type: "head-moved";
+      commit: string;
+      tree: string;
+      branch: string;
+      isFork: boolean;
+      target: string;
+      mergeBase: string;
+      chain: number;
+      conflicts: string[];
+    }
+  | { type: "head-proved"; commit: string; proof: Proof }
+  | ({ type: "reviewed"; body: string; findings: Finding[] } & Omit<Review, "commit">)
+  | { type: "check-failed"; commit: string; checkIds: string[]; name: string; logTail: string }
+  | { type: "rerun"; commit: string; checkIds: string[]; runId: number; attempt: number }
+  | { type: "conflicted"; commit: string }
   // What came of a write
-  | { type: "comment-posted"; on: number; commentId: number }
+  | { type: "comment-posted"; on: number; marker: string; commentId: number }
   | { type: "committed"; candidateId: number; commit: string }
   | { type: "pushed"; candidateId: number; commit: string; branch: string }
   | { type: "publish-recorded" }
   | { type: "pull-opened"; number: number; url: string }
   | { type: "pull-closed"; merged: boolean };
 
-export type Logged = CaseEvent & { id: number };
+export type Logged = CaseEvent & { id: number; loggedAt: string };

@@ -1,16 +1,30 @@
 /** What is known about a case: a pure fold of its log. */
 import type { Triage } from "#lib/triage/triage.ts";
-import type { Approval, HandOff, Logged, Report, Stop } from "./events.ts";
-import { applyToRun, newRun, type Run, type Submission } from "./run.ts";
+import type {
+  Approval,
+  HandOff,
+  Logged,
+  PullRef,
+  Refusal,
+  Report,
+  Stop,
+  Track,
+  TriageSkip,
+} from "./events.ts";
+import { applyToRun, newRun, type Run } from "./run.ts";
+import type { Submission } from "./submission.ts";
 
 export type Facts = {
   lastEventId: number;
+  track: Track;
+  /** The subject is one of these three. */
   issue?: number;
+  pull?: PullRef;
   upstream?: string;
   /** The newest text. The author works from the run's. */
   report: Report;
   reportAt: string;
-  triage?: Triage | "no-model" | "failed";
+  triage?: Triage | TriageSkip;
   triageLabels: string[];
   /** A suspected vulnerability that no maintainer has released. Nothing about it is posted or listed. */
   confidential: boolean;
@@ -22,15 +36,16 @@ export type Facts = {
   /** Why the case cannot go on without a maintainer. */
   handOff?: HandOff;
   extraBudgetUsd: number;
-  /** The progress comment's id, by the number of the issue or pull request that it is on. */
-  commentIds: Record<number, number>;
-  refusals: { id: number; by: string; on: number; label?: string }[];
+  /** The ids of the comments that Docket edits, by `marker:number`. */
+  commentIds: Record<string, number>;
+  refusals: (Refusal & { id: number })[];
   earlierReproduction?: Submission;
 };
 
 export function foldEvents(log: Logged[]): Facts {
   const facts: Facts = {
     lastEventId: 0,
+    track: "fix",
     report: { title: "", body: "", author: "" },
     reportAt: "",
     triageLabels: [],
@@ -43,8 +58,8 @@ export function foldEvents(log: Logged[]): Facts {
   };
   for (const event of log) {
     apply(facts, event);
-    // A pull request that was being opened as the case was cancelled exists all the same.
-    const run = event.type === "pull-opened" ? facts.run : activeRun(facts);
+    // A pull request opens and closes whether or not its case was cancelled.
+    const run = event.type === "pull-opened" || event.type === "pull-closed" ? facts.run : activeRun(facts);
     if (run) facts.handOff = applyToRun(run, event) ?? facts.handOff;
     facts.lastEventId = event.id;
   }
@@ -57,9 +72,13 @@ export function activeRun(facts: Facts): Run | undefined {
 
 function apply(facts: Facts, event: Logged): void {
   switch (event.type) {
-    case "reported":
+    case "reported": {
+      const { track = "fix", issue, pull, upstream, report, at: reportAt } = event;
+      Object.assign(facts, { track, issue, pull, upstream, report, reportAt });
+      if (pull || track !== "fix") facts.triage = "not-needed";
+      return;
+    }
     case "edited":
-      if (event.type === "reported") Object.assign(facts, { issue: event.issue, upstream: event.upstream });
       if (event.at >= facts.reportAt) Object.assign(facts, { report: event.report, reportAt: event.at });
       return;
     case "triaged":
@@ -83,7 +102,11 @@ function apply(facts: Facts, event: Logged): void {
     case "handed-off":
       facts.handOff = event;
       return;
+    case "head-moved":
+      if (facts.handOff?.cause === "workflows") facts.handOff = undefined;
+      return;
     case "commented":
+    case "reviewed":
       if (event.role === "maintainer" && isAuthorsHandOff(facts.handOff)) facts.handOff = undefined;
       return;
     case "settings-mended":
@@ -100,15 +123,16 @@ function apply(facts: Facts, event: Logged): void {
       facts.dryRun = true;
       return;
     case "comment-posted":
-      facts.commentIds[event.on] = event.commentId;
+      facts.commentIds[`${event.marker}:${event.on}`] = event.commentId;
       return;
   }
 }
 
 function approve(facts: Facts, approval: Approval & { id: number }): void {
-  const run = activeRun(facts);
-  // An environment that failed is tried again from the branch's new head.
-  if (!run || (facts.handOff?.cause === "environment" && !run.pull)) {
+  const { run, stop, handOff } = facts;
+  // An open pull request is taken up where it was left. Anything else starts from the branch's new head.
+  const goesOn = run && !run.ending && (run.pull || (!stop && handOff?.cause !== "environment"));
+  if (!goesOn) {
     facts.runCount += 1;
     facts.earlierReproduction = facts.run?.reproduction ?? facts.earlierReproduction;
     facts.run = newRun(approval, facts.runCount);
@@ -120,5 +144,5 @@ function approve(facts: Facts, approval: Approval & { id: number }): void {
 
 /** The author can be talked out of these. The others need something mended first. */
 function isAuthorsHandOff(handOff: HandOff | undefined): boolean {
-  return handOff?.cause === "author" || handOff?.cause === "stalled" || handOff?.cause === "attempts";
+  return handOff !== undefined && ["author", "stalled", "attempts", "revisions"].includes(handOff.cause);
 }

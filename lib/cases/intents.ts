@@ -8,11 +8,22 @@ export type LabelSpec = { name: string; color: string; description: string };
 
 export type Write =
   | { kind: "progress"; on: number; body: string; marker: string; editOnly: boolean }
-  | { kind: "reply"; on: number; body: string; marker: string }
+  | { kind: "reply"; on: number; body: string; marker: string; thread?: number }
   | { kind: "labels"; on: number; add: string[]; remove: string[]; own: LabelSpec[] }
   | { kind: "commit"; candidateId: number; base: string; tree: string; parents: string[]; message: string }
-  | { kind: "branch"; candidateId: number; branch: string; commit: string }
-  | { kind: "pull"; branch: string; target: string; title: string; body: string };
+  | { kind: "branch"; candidateId: number; branch: string; commit: string; from?: string }
+  | { kind: "pull"; branch: string; target: string; title: string; body: string }
+  | {
+      kind: "check";
+      name: string;
+      commit: string;
+      state: "running" | "success" | "neutral";
+      title: string;
+      summary: string;
+      onlyIfRunning: boolean;
+    }
+  | { kind: "rerun"; runId: number; attempt: number }
+  | { kind: "review-request"; on: number; reviewer: string };
 
 /**
  * `claimed` stays until the outcome is known. `unsure` was claimed when its case was cancelled: it is

@@ -23,8 +23,12 @@ export type Lease = {
   signal: AbortSignal;
   /** A transaction under the case's row lock, which renews the lease. Throws `LeaseLost`. */
   commit<T>(change: (tx: Db, row: CaseRow) => Promise<T>): Promise<T>;
-  /** Makes the case due in `dueInMs` (null for never), or now if it has events after `seenEventId`. */
-  release(next: { seenEventId: number; dueInMs: number | null }): Promise<{ dueNow: boolean }>;
+  /** Makes the case due in `dueInMs` (null for never), or now if there are events or pokes after those seen. */
+  release(next: {
+    seenEventId: number;
+    seenPokes?: number;
+    dueInMs: number | null;
+  }): Promise<{ dueNow: boolean }>;
 };
 
 export const isUnleased = sql`(${cases.leaseUntil} is null or ${cases.leaseUntil} < clock_timestamp())`;
@@ -70,12 +74,12 @@ function holdLease(db: Db, caseId: number, fence: number): Lease {
     fence,
     signal: lost.signal,
     commit: (change) => db.transaction(async (tx) => change(tx, await renew(tx))),
-    release({ seenEventId, dueInMs }) {
+    release({ seenEventId, seenPokes, dueInMs }) {
       clearInterval(heartbeat);
       return withCaseLocked(db, caseId, async (tx, row) => {
         if (row.leaseHolder !== fence) return { dueNow: false };
         const unread = await tx.$count(events, and(eq(events.caseId, caseId), gt(events.id, seenEventId)));
-        const wait = unread > 0 || row.fence !== fence ? 0 : dueInMs;
+        const wait = unread > 0 || row.pokes > (seenPokes ?? row.pokes) || row.fence !== fence ? 0 : dueInMs;
         await tx
           .update(cases)
           .set({ leaseHolder: null, leaseUntil: null, dueAt: wait === null ? null : fromNow(wait) })

@@ -1,8 +1,8 @@
 /** A case's log. Appending needs no lease, and makes the case due in the same transaction. */
-import { and, asc, eq, or, sql } from "drizzle-orm";
+import { and, asc, eq, ne, or, sql } from "drizzle-orm";
 import type { Db } from "#db/connect.ts";
 import { type CaseRow, cases, events } from "#db/schema.ts";
-import type { CaseEvent, Logged } from "./events.ts";
+import type { CaseEvent, Logged, Track } from "./events.ts";
 import { type Facts, foldEvents } from "./facts.ts";
 import { isListed, statuses, statusOf, verdictOf } from "./status.ts";
 
@@ -11,9 +11,20 @@ export type NewEvent = CaseEvent & { key?: string };
 
 export type CaseKey = Pick<CaseRow, "repositoryId" | "subject" | "track">;
 
+/** The cases that still react to their issue or pull request. */
+export const isFollowed = or(ne(cases.group, "done"), eq(cases.status, "proved"));
+
 export async function readLog(db: Db, caseId: number): Promise<Logged[]> {
   const rows = await db.select().from(events).where(eq(events.caseId, caseId)).orderBy(asc(events.id));
-  return rows.map((row) => ({ ...row.data, id: row.id }));
+  return rows.map(toLogged);
+}
+
+export function toLogged({
+  data,
+  id,
+  createdAt,
+}: Pick<typeof events.$inferSelect, "data" | "id" | "createdAt">): Logged {
+  return { ...data, id, loggedAt: createdAt.toISOString() };
 }
 
 export async function readFacts(db: Db, caseId: number): Promise<Facts> {
@@ -55,20 +66,17 @@ export function append(db: Db, caseId: number, decide: (facts: Facts) => NewEven
 }
 
 /** The case that began with this issue or pull request, or that opened this pull request. */
-export async function findCaseAt(db: Db, repositoryId: number, number: number): Promise<number | undefined> {
+export async function findCaseAt(
+  db: Db,
+  repositoryId: number,
+  number: number,
+  track: Track = "fix",
+): Promise<number | undefined> {
   const isAt = or(eq(cases.subject, number), eq(cases.pullRequest, number));
   const [row] = await db
     .select({ id: cases.id })
     .from(cases)
-    .where(and(eq(cases.repositoryId, repositoryId), eq(cases.track, "fix"), isAt));
-  return row?.id;
-}
-
-export async function findCase(db: Db, { repositoryId, subject, track }: CaseKey) {
-  const [row] = await db
-    .select({ id: cases.id })
-    .from(cases)
-    .where(and(eq(cases.repositoryId, repositoryId), eq(cases.subject, subject), eq(cases.track, track)));
+    .where(and(eq(cases.repositoryId, repositoryId), eq(cases.track, track), isAt));
   return row?.id;
 }
 
@@ -77,7 +85,7 @@ export function openCase(db: Db, key: CaseKey, first: NewEvent[]): Promise<numbe
   return db.transaction(async (tx) => {
     const [created] = await tx.insert(cases).values(key).onConflictDoNothing().returning();
     if (created) await appendLocked(tx, created, first);
-    const id = created?.id ?? (await findCase(tx, key));
+    const id = created?.id ?? (await findCaseAt(tx, key.repositoryId, key.subject, key.track));
     if (id === undefined) throw new Error(`The case for #${key.subject} was deleted as it was opened.`);
     return id;
   });
@@ -88,7 +96,9 @@ function summarize(facts: Facts) {
   return {
     title: facts.report.title,
     issue: facts.issue ?? null,
-    pullRequest: facts.run?.pull?.number ?? null,
+    pullRequest: (facts.run?.pull ?? facts.pull)?.number ?? null,
+    head: facts.run?.head?.commit ?? null,
+    target: facts.run?.pull ? (facts.run.base?.branch ?? null) : null,
     goal: facts.run?.goal ?? null,
     status,
     group: statuses[status].group,

@@ -1,20 +1,13 @@
 /** A run is the work that follows one approval. This is its part of the fold. */
-import type { Proof } from "#lib/proof/types.ts";
-import type { Approval, BudgetScope, Candidate, Goal, HandOff, Logged, Report } from "./events.ts";
-
-const maxRejections = 3;
+import type { Bisect } from "#lib/proof/bisect/types.ts";
+import type { Approval, BudgetScope, Goal, HandOff, Logged, Report } from "./events.ts";
+import { applyToPull, type Head, newPull, type PullFacts } from "./pull.ts";
+import { applyToSubmission, type Submission } from "./submission.ts";
 
 export type Ending =
   | { kind: "reproduced" | "not-reproduced" | "recorded" | "merged" | "closed" }
-  | { kind: "skipped"; reason: string };
-
-export type Submission = Candidate & {
-  stage: "proving" | "comparing" | "returned" | "held" | "cleared" | "pushed";
-  proof?: Proof;
-  doubt?: string | null;
-  releasedBy?: string;
-  commit?: string;
-};
+  | { kind: "skipped"; reason: string }
+  | { kind: "bisected"; result: Bisect; pull?: number };
 
 export type Run = {
   /** The id of the approval that began it. */
@@ -25,12 +18,17 @@ export type Run = {
   approvals: (Approval & { id: number })[];
   report: Report;
   env: Record<string, string>;
-  /** The commit that the author's checkpoints start from, and the event that named it. */
+  isStarted: boolean;
+  /** The chain of the author's checkpoints, and the commit that it starts from. */
   origin?: { id: number; commit: string };
   /** The target branch, and the merge base with it. */
   base?: { branch: string; commit: string };
+  /** The target's commit, while a merge with it is in the work tree and not yet published. */
+  mergeParent?: string;
+  /** Whether a merge may have left markers in the work tree. */
+  hasConflicts: boolean;
   plan: { text: string; done: boolean }[];
-  replies: { id: number; text: string; on?: number }[];
+  replies: { id: number; text: string; on?: number; thread?: number }[];
   /** The author may answer each person's message once, in the thread where the last one spoke. */
   repliesLeft: number;
   lastSpokenOn?: number;
@@ -46,8 +44,11 @@ export type Run = {
   /** The newest candidate that showed the bug. */
   reproduction?: Submission;
   /** The newest candidate on the branch. */
-  published?: Submission & { branch: string };
-  pull?: { number: number; url: string };
+  published?: Submission;
+  /** Pushes since a person last spoke. */
+  unattendedPushes: number;
+  head?: Head;
+  pull?: PullFacts;
   ending?: Ending;
 };
 
@@ -67,6 +68,10 @@ export function newRun(approval: Approval & { id: number }, number: number): Run
     reminded: false,
     budgetLow: false,
     rejections: 0,
+    isStarted: false,
+    hasConflicts: false,
+    unattendedPushes: 0,
+    pull: approval.pull && newPull(approval.pull, false),
   };
 }
 
@@ -88,7 +93,14 @@ export function applyToRun(run: Run, event: Logged): HandOff | undefined {
       run.lastSpokenOn = event.on;
       call(run, event);
       break;
+    case "adopted":
+      run.isStarted = true;
+      break;
+    case "bisected":
+      run.ending = { kind: "bisected", result: event.result, pull: event.pull };
+      break;
     case "started":
+      run.isStarted = true;
       run.origin = { id: event.id, commit: event.commit };
       run.base = { branch: event.branch, commit: event.commit };
       break;
@@ -97,7 +109,7 @@ export function applyToRun(run: Run, event: Logged): HandOff | undefined {
       break;
     case "replied":
       run.repliesLeft -= 1;
-      run.replies.push({ ...event, on: run.lastSpokenOn ?? run.pull?.number });
+      run.replies.push({ ...event, on: (event.thread ? undefined : run.lastSpokenOn) ?? run.pull?.number });
       break;
     case "reminded":
       run.reminded = true;
@@ -130,64 +142,21 @@ export function applyToRun(run: Run, event: Logged): HandOff | undefined {
       run.ending = { kind: "recorded" };
       break;
     case "pull-opened":
-      run.pull = { number: event.number, url: event.url };
+      run.pull = newPull(event, true);
       break;
     case "pull-closed":
       run.ending = { kind: event.merged ? "merged" : "closed" };
       break;
   }
-  if ("candidateId" in event && run.candidate?.id === event.candidateId) {
-    return applyToCandidate(run, run.candidate, event);
-  }
+  const { candidate } = run;
+  const isAboutCandidate = candidate && "candidateId" in event && candidate.id === event.candidateId;
+  const handOff = isAboutCandidate ? applyToSubmission(run, candidate, event) : undefined;
+  if (run.pull) applyToPull(run, run.pull, event);
+  return handOff;
 }
 
-/** A person has spoken, so the author gets a fresh start. */
-function call(run: Run, event: Logged): void {
-  Object.assign(run, { calledAt: event.id, question: undefined, reminded: false, rejections: 0 });
+/** Wakes the author. When it is a person who calls, the author also gets a fresh start. */
+export function call(run: Run, event: Logged, isPerson = true): void {
+  Object.assign(run, { calledAt: event.id, reminded: false });
+  if (isPerson) Object.assign(run, { question: undefined, rejections: 0, unattendedPushes: 0 });
 }
-
-function applyToCandidate(run: Run, candidate: Submission, event: Logged): HandOff | undefined {
-  switch (event.type) {
-    case "proved":
-      candidate.proof = event.proof;
-      if (showsTheBug(event.proof)) run.reproduction = candidate;
-      if (candidate.purpose === "submit" && provesNoBug(candidate, event.proof) && !run.reproduction) {
-        run.ending = { kind: "not-reproduced" };
-      }
-      candidate.stage = stageAfterProof(run, candidate, event.proof);
-      if (candidate.stage !== "returned") return;
-      run.calledAt = event.id;
-      if (candidate.purpose === "check" || run.ending || ++run.rejections < maxRejections) return;
-      return { cause: "attempts", detail: "" };
-    case "compared":
-      candidate.doubt = event.doubt;
-      candidate.stage = event.doubt === null ? "cleared" : "held";
-      if (candidate.change && run.goal === "fix") return;
-      candidate.stage = "returned";
-      if (run.goal === "reproduce") run.ending = { kind: "reproduced" };
-      else run.calledAt = event.id;
-      return;
-    case "released":
-      Object.assign(candidate, { stage: "cleared", releasedBy: event.by });
-      return;
-    case "committed":
-      candidate.commit = event.commit;
-      return;
-    case "pushed":
-      candidate.stage = "pushed";
-      run.published = { ...candidate, branch: event.branch };
-      return;
-  }
-}
-
-function stageAfterProof(run: Run, candidate: Submission, proof: Proof): Submission["stage"] {
-  if (candidate.purpose === "check") return "returned";
-  if (run.goal === "reproduce") return showsTheBug(proof) ? "comparing" : "returned";
-  if (proof.verdict === "proven") return "comparing";
-  return candidate.unproven && candidate.change ? "held" : "returned";
-}
-
-const showsTheBug = (proof: Proof) => proof.verdict === "reproduced" || proof.verdict === "proven";
-
-const provesNoBug = (candidate: Candidate, proof: Proof) =>
-  proof.verdict === "not-reproduced" && candidate.testsOnly && !candidate.unproven;

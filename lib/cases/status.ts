@@ -1,5 +1,6 @@
 import type { VerdictKind } from "#lib/proof/types.ts";
 import type { Facts } from "./facts.ts";
+import { readinessOf } from "./readiness.ts";
 import { isAuthorAwake, type Run } from "./run.ts";
 
 export type Group = "needs-maintainer" | "ready-for-review" | "working" | "waiting" | "done";
@@ -12,8 +13,11 @@ export const statuses = {
   reproducing: { words: "Reproducing", group: "working", actor: "bot" },
   fixing: { words: "Fixing", group: "working", actor: "bot" },
   proving: { words: "Proving", group: "working", actor: "bot" },
+  bisecting: { words: "Bisecting", group: "working", actor: "bot" },
   publishing: { words: "Publishing", group: "working", actor: "bot" },
   "awaiting-reporter": { words: "Awaiting the reporter", group: "waiting", actor: "reporter" },
+  "awaiting-ci": { words: "Awaiting checks and review", group: "waiting", actor: "ci" },
+  blocked: { words: "Not ready", group: "needs-maintainer", actor: "maintainer" },
   held: { words: "Held for a maintainer", group: "needs-maintainer", actor: "maintainer" },
   "handed-off": { words: "Needs a maintainer", group: "needs-maintainer", actor: "maintainer" },
   "budget-spent": { words: "Paused for a maintainer", group: "needs-maintainer", actor: "maintainer" },
@@ -21,6 +25,8 @@ export const statuses = {
   triaged: { words: "Triaged", group: "done" },
   reproduced: { words: "Reproduced", group: "done" },
   "not-reproduced": { words: "Not reproduced", group: "done" },
+  proved: { words: "Proof finished", group: "done" },
+  bisected: { words: "Bisect finished", group: "done" },
   skipped: { words: "Skipped", group: "done" },
   recorded: { words: "Dry run finished", group: "done" },
   merged: { words: "Merged", group: "done" },
@@ -36,12 +42,19 @@ export function statusOf(facts: Facts): Status {
   if (facts.handOff) return "handed-off";
   if (!facts.triage) return "triaging";
   if (facts.run) return statusOfRun(facts.run, facts.confidential);
+  // Only a refused request opens such a case.
+  if (facts.pull && facts.track === "fix") return "skipped";
   if (typeof facts.triage === "string" || facts.confidential) return "awaiting-approval";
   return ["feature", "question", "spam"].includes(facts.triage.kind) ? "triaged" : "awaiting-approval";
 }
 
 function statusOfRun(run: Run, confidential: boolean): Status {
+  const { head, pull } = run;
   const stage = run.candidate?.stage;
+  if (run.goal === "bisect") return "bisecting";
+  if (head?.isFork && !run.approvals.some(({ commit }) => commit === head.commit)) return "awaiting-approval";
+  if (pull && !head?.proof) return "proving";
+  if (run.goal === "prove") return "proved";
   if (stage === "proving" || stage === "comparing") return "proving";
   if (stage === "cleared" && !confidential) return "publishing";
   if (run.published && !run.pull) return "publishing";
@@ -51,12 +64,16 @@ function statusOfRun(run: Run, confidential: boolean): Status {
   }
   if (run.question !== undefined) return confidential ? "handed-off" : "awaiting-reporter";
   if (stage === "held" || stage === "cleared") return "held";
-  return run.pull ? "ready-for-review" : "handed-off";
+  if (!pull) return "handed-off";
+  return ({ met: "ready-for-review", waiting: "awaiting-ci", blocked: "blocked" } as const)[
+    readinessOf(head, pull).state
+  ];
 }
 
 export function verdictOf({ run, handOff }: Facts): VerdictKind | null {
   if (handOff?.cause === "environment") return "environment-failed";
-  return (run?.published ?? run?.candidate)?.proof?.verdict ?? run?.reproduction?.proof?.verdict ?? null;
+  if (run?.head) return run.head.proof?.verdict ?? null;
+  return run?.candidate?.proof?.verdict ?? run?.reproduction?.proof?.verdict ?? null;
 }
 
 /** Until a report is triaged or approved, nobody knows that it is not a vulnerability. */

@@ -60,6 +60,7 @@ function tryParse(text: string): unknown {
   try {
     return JSON.parse(text);
   } catch (error) {
-    return error;
+    // The parser quotes the file, with its line breaks and terminal escapes.
+    return new Error(messageOf(error).replace(/\p{Cc}+/gu, " "));
   }
 }

@@ -10,6 +10,9 @@ const text = z.string({ error: "expected text" });
 const flag = z.stringbool({ error: "expected true or false" });
 const amount = z.coerce.number({ error: "expected a number, such as 2.50" }).nonnegative();
 const list = z.union([z.array(text), text.transform((item) => [item])], { error: "expected a list" });
+const login = text.transform((name) => name.replace(/^@/, ""));
+/** Always an App: a person who has the same name must not be taken for it. */
+const bot = login.transform((name) => `${name.toLowerCase().replace(/\[bot\]$/, "")}[bot]`);
 const label = (name: string) => text.max(50).default(name);
 
 const sections = {
@@ -26,7 +29,14 @@ const sections = {
     skipped: label("docket:skipped"),
     failed: label("docket:failed"),
     awaitingReporter: label("docket:awaiting-reporter"),
+    verified: label("docket:verified"),
   }),
+  review: z.strictObject({
+    bot: bot.optional(),
+    ask: text.optional(),
+    deadlineMinutes: amount.default(30),
+  }),
+  preview: z.strictObject({ check: text, bot, host: text }),
 };
 
 const file = z.strictObject({
@@ -47,6 +57,11 @@ const file = z.strictObject({
   maxPatchKb: amount.default(512),
   maxPatchFiles: amount.default(50),
   areas: z.record(z.string(), list).default({}),
+  assignee: login.optional(),
+  proveAll: flag.default(false),
+  checksDeadlineMinutes: amount.default(120),
+  review: sections.review.prefault({}),
+  preview: sections.preview.optional(),
   budget: sections.budget.prefault({}),
   labels: sections.labels.prefault({}),
 });

@@ -2,6 +2,7 @@ import { eq } from "drizzle-orm";
 import { cases } from "#db/schema.ts";
 import { acquireLease, type Lease, LeaseLost } from "#lib/cases/lease.ts";
 import { log, messageOf } from "#lib/config/log.ts";
+import { BudgetSpent } from "#lib/costs/ledger.ts";
 import { rateLimitMs } from "#lib/github/client.ts";
 import { isHopeless } from "#lib/models/generate.ts";
 import type { Docket } from "#lib/runtime.ts";
@@ -29,14 +30,14 @@ export async function advance(docket: Docket, caseId: number): Promise<Advanced>
   try {
     for (const end = Date.now() + sliceMs; next.dueInMs === 0 && Date.now() < end; ) {
       const context = await loadContext(docket, lease);
-      next.seenEventId = context.facts.lastEventId;
+      Object.assign(next, { seenEventId: context.facts.lastEventId, seenPokes: context.row.pokes });
       const step = await nextStep(context);
-      next.dueInMs = step ? await attempt(step, context) : null;
+      next.dueInMs = step && typeof step === "object" ? await attempt(step, context) : step;
     }
   } catch (error) {
     if (!(error instanceof LeaseLost)) {
       log.error({ err: error, caseId }, "The case could not be advanced");
-      Object.assign(next, { seenEventId: Number.MAX_SAFE_INTEGER, dueInMs: 15_000 });
+      Object.assign(next, { seenEventId: Number.MAX_SAFE_INTEGER, seenPokes: undefined, dueInMs: 15_000 });
     }
   }
   return (await lease.release(next)).dueNow ? "again" : "later";
@@ -55,7 +56,7 @@ async function attempt(step: Step, context: StepContext): Promise<number> {
     lease.signal.throwIfAborted();
     const failures = row.failures + 1;
     const { limit } = step;
-    if (limit && (failures >= limit.tries || isHopeless(error))) {
+    if (limit && (failures >= limit.tries || isHopeless(error) || error instanceof BudgetSpent)) {
       await context.commit({ events: [limit.giveUp(error, context)], also: record(0, messageOf(error)) });
       log.error({ err: error, caseId: row.id }, "A step failed for good");
       return 0;

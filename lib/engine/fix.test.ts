@@ -12,9 +12,7 @@ import {
   submitTest,
   writeFailingTest,
 } from "#testing/library.ts";
-
-const git = (repo, ...args) =>
-  execFileSync("git", ["-C", repo.gitDirectory, ...args], { encoding: "utf8" }).trim();
+import { git } from "#testing/pulls.ts";
 
 async function askForFix({ repo, docket }) {
   const issue = await repo.openIssue(report);
@@ -47,8 +45,11 @@ test("a proven fix becomes one pull request, whose tree is the candidate's", asy
   );
   expect(pull.body).toMatch(/^Fixes #1\.\n\n### Cause.*`#99`.*### Proof.*negates a negative number/s);
   expect(pull.labels).toEqual(expect.arrayContaining(["docket", "maths"]));
-  expect(pull.comments).toMatchObject([{ body: expect.stringContaining("- [x] Fix abs") }]);
-  expect(issue.comments).toMatchObject([{ body: expect.stringContaining("Docket opened #2") }]);
+  expect(pull.comments).toMatchObject([{ body: expect.stringContaining("### Ready for review") }]);
+  expect(issue.comments).toMatchObject([
+    { body: expect.stringContaining("Docket opened #2") },
+    { body: expect.stringContaining("@reporter, could you try the fix in #2") },
+  ]);
   expect(await docket.caseOf(issue)).toMatchObject({
     group: "ready-for-review",
     verdict: "proven",
@@ -225,7 +226,7 @@ test("a reproduced case goes on to a fix in the same comment", async ({ repo, do
 
   expect(model.heard()).toContain("An earlier run reproduced the bug");
   expect(repo.pulls).toHaveLength(1);
-  expect(issue.comments).toHaveLength(1);
+  expect(issue.comments.filter(({ body }) => body.includes("docket:progress"))).toHaveLength(1);
 });
 
 test("a test alone is no fix", async ({ repo, docket, model }) => {
@@ -287,5 +288,6 @@ test("every response from GitHub to a write is lost once, and still there is one
     undefined,
     "docket:progress",
     "docket:reply",
+    "docket:try",
   ]);
 });

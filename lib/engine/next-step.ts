@@ -1,36 +1,58 @@
 import { activeRun } from "#lib/cases/facts.ts";
 import { nextIntent } from "#lib/cases/intents.ts";
-import { statuses, statusOf } from "#lib/cases/status.ts";
+import type { Run } from "#lib/cases/run.ts";
+import { type Status, statuses, statusOf } from "#lib/cases/status.ts";
 import type { Step, StepContext } from "./step.ts";
 import { author } from "./steps/author.ts";
+import { bisect } from "./steps/bisect.ts";
 import { compare } from "./steps/compare.ts";
 import { handOff } from "./steps/hand-off.ts";
-import { prove } from "./steps/prove.ts";
+import { proveCandidate, proveHead } from "./steps/prove.ts";
+import { read, readDueInMs } from "./steps/read.ts";
 import { closeSandboxes, openSandboxes } from "./steps/sandboxes.ts";
 import { send } from "./steps/send.ts";
-import { start } from "./steps/start.ts";
+import { adopt, start } from "./steps/start.ts";
 import { triage } from "./steps/triage.ts";
 
-/** What to do now, or nothing if the case waits for someone else. */
-export async function nextStep(context: StepContext): Promise<Step | undefined> {
+/** What to do now. Otherwise how long to wait, or null if the case waits for someone else. */
+export async function nextStep(context: StepContext): Promise<Step | number | null> {
   const { docket, facts, row, settingsError } = context;
   const status = statusOf(facts);
   const isOurs = statuses[status].group === "working";
   const run = activeRun(facts);
   const { sandboxes } = row.work;
 
-  if (sandboxes && (!isOurs || sandboxes.originId !== run?.origin?.id)) return closeSandboxes;
+  if (sandboxes && (!isOurs || sandboxes.originId !== (run && originOf(run)))) return closeSandboxes;
   const intent = await nextIntent(docket.db, row.id);
   if (intent) return send(intent);
-  if (!isOurs) return;
+
+  const readInMs = run && readDueInMs(context, run);
+  if (run?.pull && readInMs === 0) return read(run, run.pull);
+  if (!isOurs || (run?.pull && !run.head)) return readInMs ?? null;
 
   if (settingsError) return handOff({ cause: "settings", detail: settingsError });
   if (!run || status === "triaging") return triage;
-  if (!docket.env.DOCKET_MODEL) return handOff({ cause: "no-model", detail: "" });
-  if (!run.origin || !run.base) return start(run);
-  if (status === "publishing") return handOff({ cause: "publish", detail: "The write was not sent." });
-  if (run.candidate?.stage === "comparing") return compare(run, run.candidate);
-  if (!sandboxes) return openSandboxes(run.origin.id);
-  if (run.candidate?.stage === "proving") return prove(run, run.candidate, sandboxes);
-  return author({ ...run, origin: run.origin, base: run.base }, sandboxes);
+  return workOn(context, run, status) ?? readInMs ?? null;
+}
+
+const originOf = (run: Run) => run.origin?.id ?? run.id;
+
+function workOn({ docket, row }: StepContext, run: Run, status: Status): Step | undefined {
+  const { origin, base, head, pull, candidate } = run;
+  const { sandboxes } = row.work;
+  const toBisect = run.approvals[0]?.reproduction;
+  const needsAuthor = run.goal === "fix" || run.goal === "reproduce";
+
+  if (needsAuthor && !docket.env.DOCKET_MODEL) return handOff({ cause: "no-model", detail: "" });
+  if (needsAuthor && !run.isStarted) return pull ? adopt(run, pull.number) : start(run);
+  // Its write found that the branch had moved, and the next reading will say how.
+  if (status === "publishing")
+    return pull ? undefined : handOff({ cause: "publish", detail: "The write was not sent." });
+  if (candidate?.stage === "comparing") return compare(run, candidate);
+
+  if (!sandboxes) return openSandboxes(originOf(run));
+  if (toBisect) return bisect(run, toBisect, sandboxes);
+  if (head && !head.proof) return proveHead(run, head, sandboxes);
+  if (candidate?.stage === "proving") return proveCandidate(run, candidate, sandboxes);
+  return origin && base && author({ ...run, origin, base }, sandboxes);
 }

@@ -11,7 +11,7 @@ import type { Settings } from "#lib/config/settings.ts";
 import { type Account, chargeSandbox } from "#lib/costs/ledger.ts";
 import type { Forge } from "#lib/github/forge.ts";
 import type { Docket } from "#lib/runtime.ts";
-import { wantedIntents } from "./outputs.ts";
+import { wantedIntents } from "./outputs/outputs.ts";
 import type { Work } from "./work.ts";
 
 export type Changes = {
@@ -79,7 +79,12 @@ function store(docket: Docket, lease: Lease, changes: Changes) {
     await addIntents(
       tx,
       row.id,
-      wantedIntents(facts, { subject: row.subject, slug: repository.appSlug, settings }),
+      wantedIntents(facts, {
+        subject: row.subject,
+        slug: repository.appSlug,
+        webUrl: repository.cloneUrl.replace(/\.git$/, ""),
+        settings,
+      }),
     );
 
     if (changes.work) {

@@ -1,3 +1,4 @@
+import type { BisectState } from "#lib/proof/bisect/bisect.ts";
 import type { ProofState } from "#lib/proof/proof.ts";
 import type { WorkspaceState } from "#lib/workspace/workspace.ts";
 
@@ -5,6 +6,8 @@ import type { WorkspaceState } from "#lib/workspace/workspace.ts";
 export type Work = {
   /** The id of the tool call whose command was started. It outlives the sandbox, so that it never runs twice. */
   startedCall?: string;
+  /** When the pull request was last read, and the pokes and the head known then. */
+  read?: { at: number; pokes: number; head?: string };
   sandboxes?: SandboxWork;
 };
 
@@ -18,5 +21,6 @@ export type SandboxWork = {
   preparing?: WorkspaceState;
   /** The author's workspace is ready, and holds this tree. */
   ready?: { tree: string; build: string | null };
-  proving?: { candidateId: number; state: ProofState };
+  proving?: { name: string; state: ProofState };
+  bisecting?: BisectState;
 };

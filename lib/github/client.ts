@@ -63,6 +63,11 @@ export function ifMissing(error: unknown): undefined {
   if (!hasStatus(error, 404, 410)) throw error;
 }
 
+/** For `.catch`: what the App has no permission for, or the plan lacks, becomes undefined. */
+export function ifRefused(error: unknown): undefined {
+  if (!isRefusal(error)) throw error;
+}
+
 /** How long GitHub asked us to stay away, if this error is a rate limit. */
 export function rateLimitMs(error: unknown): number | undefined {
   if (!(error instanceof RequestError) || !hasStatus(error, 403, 429)) return;

@@ -14,6 +14,7 @@ export type Issue = {
   isPull: boolean;
   isMerged: boolean;
   labels: string[];
+  assignees?: string[];
   updatedAt: string;
 };
 
@@ -95,6 +96,7 @@ export function githubForge(repository: Installed, connect: Connect): Forge {
         isPull: data.pull_request !== undefined,
         isMerged: Boolean(data.pull_request?.merged_at),
         labels: data.labels.map((label) => (typeof label === "string" ? label : (label.name ?? ""))),
+        assignees: data.assignees?.map(({ login }) => login),
         updatedAt: data.updated_at,
       };
     },

@@ -25,7 +25,7 @@ export async function tell(
   return true;
 }
 
-/** Without a goal it is the current one, or else `fix`. Without a report it is the newest. */
+/** Without a goal it is the current one, or else the case's own. Without a report it is the newest. */
 export function approve(
   docket: Docket,
   caseId: number,
@@ -34,16 +34,20 @@ export function approve(
   return tell(docket, caseId, (facts) => {
     const run = activeRun(facts);
     const {
-      goal = run?.goal ?? "fix",
+      goal = run?.goal ?? facts.track,
       at = new Date().toISOString(),
       report = facts.report,
+      pull = facts.pull,
+      reproduction = facts.run?.approvals[0]?.reproduction,
       comment,
     } = request;
     if (request.via !== "console" && facts.stop && isBefore({ at, commentId: comment?.id }, facts.stop))
       return;
     const isUnderWay =
       run && (goal === run.goal || goal === "reproduce") && !facts.handOff && !run.budgetSpent;
-    return (!isUnderWay || !!comment) && { ...request, type: "approved", goal, at, report };
+    return (
+      (!isUnderWay || !!comment) && { ...request, type: "approved", goal, at, report, pull, reproduction }
+    );
   });
 }
 
@@ -64,6 +68,14 @@ export function release(
     const held = statusOf(facts) === "held" ? facts.run?.candidate?.id : undefined;
     const { candidateId = held } = request;
     return held !== undefined && candidateId === held && { ...request, type: "released", candidateId };
+  });
+}
+
+/** Lets the pull request be ready although its head has a proof that falls short. */
+export function waive(docket: Docket, caseId: number, request: { by: string } & Keyed) {
+  return tell(docket, caseId, (facts) => {
+    const head = activeRun(facts)?.head;
+    return head?.proof && { ...request, type: "waived", commit: head.commit };
   });
 }
 

@@ -1,11 +1,15 @@
 import { fromMarkdown } from "mdast-util-from-markdown";
 import { toString as textOf } from "mdast-util-to-string";
+import type { Goal } from "#lib/cases/events.ts";
 
 export type Command =
-  | { name: "start"; goal?: "fix" | "reproduce"; env: Record<string, string> }
-  | { name: "stop" | "publish" }
+  | { name: "start"; goal?: Goal; env: Record<string, string> }
+  | { name: "stop" }
+  | { name: "publish" }
+  | { name: "waive" }
   | { name: "budget"; usd: number };
 
+const goals: Goal[] = ["fix", "reproduce", "prove", "bisect"];
 const defaultRaiseUsd = 5;
 
 /** A command opens its comment with the App's @slug, as plain text: not in a quote, a list or code. */
@@ -22,7 +26,8 @@ export function parseCommand(comment: string, slug: string): Command | undefined
     case "cancel":
       return { name: "stop" };
     case "publish":
-      return { name: "publish" };
+    case "waive":
+      return { name: verb };
     case "budget":
       return {
         name: "budget",
@@ -31,7 +36,7 @@ export function parseCommand(comment: string, slug: string): Command | undefined
     default:
       return {
         name: "start",
-        goal: verb === "fix" || verb === "reproduce" ? verb : undefined,
+        goal: goals.find((goal) => goal === verb),
         env: variablesIn(words),
       };
   }

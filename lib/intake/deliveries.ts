@@ -9,7 +9,7 @@ import type { Docket } from "#lib/runtime.ts";
 import { onComment } from "./comments.ts";
 import { onIssue } from "./issues.ts";
 import { envelope } from "./payloads.ts";
-import { onPull } from "./pulls.ts";
+import { onCommitNews, onPull, onReview } from "./pulls.ts";
 import { onInstallation, onPush, onRepository } from "./repositories.ts";
 import { type Visit, visitOf } from "./visit.ts";
 
@@ -22,6 +22,12 @@ const handlers = new Map<string, (visit: Visit, payload: unknown) => Promise<str
   ["issues", onIssue],
   ["issue_comment", onComment],
   ["pull_request", onPull],
+  ["pull_request_review", onReview],
+  ["pull_request_review_comment", onReview],
+  ["check_run", onCommitNews],
+  ["status", onCommitNews],
+  ["workflow_run", onCommitNews],
+  ["deployment_status", onCommitNews],
   ["push", onPush],
   ["repository", onRepository],
 ]);

@@ -172,7 +172,8 @@ test("a delivery waits out GitHub's trouble", async ({ repo, docket, github }) =
   expect(await docket.statusOf(issue)).toBe("cancelled");
 });
 
-test("removing the App ends the repository's cases", async ({ repo, docket }) => {
+test("removing the App ends the repository's cases", async ({ repo, docket, github }) => {
+  await github.createRepo({ name: "keeps-the-installation", files });
   const issue = await repo.openIssue(report);
   await docket.settle();
   await repo.uninstall();

@@ -1,23 +1,27 @@
-import { and, eq, ne } from "drizzle-orm";
+import { and, eq } from "drizzle-orm";
 import { cases, type Repository, repositories } from "#db/schema.ts";
+import { isFollowed } from "#lib/cases/log.ts";
 import { findRepository, saveRepository } from "#lib/cases/repositories.ts";
 import { isRefusal } from "#lib/github/client.ts";
 import type { Docket } from "#lib/runtime.ts";
 import { cancel, tell } from "./actions.ts";
 import { installationPayload, pushPayload } from "./payloads.ts";
+import { poke } from "./pulls.ts";
 import type { Visit } from "./visit.ts";
 
 function openCases({ db }: Docket, repositoryId: number) {
   return db
     .select({ id: cases.id, status: cases.status })
     .from(cases)
-    .where(and(eq(cases.repositoryId, repositoryId), ne(cases.group, "done")));
+    .where(and(eq(cases.repositoryId, repositoryId), isFollowed));
 }
 
 export async function onPush(visit: Visit, payload: unknown): Promise<string> {
   const known = await findRepository(visit.docket.db, visit.repositoryId);
-  const isDefault = pushPayload.parse(payload).ref === `refs/heads/${known?.defaultBranch}`;
-  return isDefault ? onRepository(visit) : "Ignored: it is not the default branch of a known repository.";
+  const branch = pushPayload.parse(payload).ref.replace(/^refs\/heads\//, "");
+  // It may conflict with the pull requests that target it.
+  const poked = await poke(visit, and(eq(cases.target, branch), eq(cases.track, "fix")));
+  return branch === known?.defaultBranch ? onRepository(visit) : poked;
 }
 
 /** The name, the visibility or the settings may have changed. */
@@ -41,7 +45,10 @@ export async function onInstallation(docket: Docket, payload: unknown): Promise<
     .where(eq(repositories.installationId, installation.id));
   for (const repository of known) {
     try {
-      await saveRepository(docket.db, await docket.forge(repository).describe());
+      const forge = docket.forge(repository);
+      // An old token can still read a public repository. Only a new one shows that the App is there.
+      await forge.connect({ metadata: "read" }).token({ refresh: true });
+      await saveRepository(docket.db, await forge.describe());
     } catch (error) {
       if (!isRefusal(error)) throw error;
       await retire(docket, repository);

@@ -1,10 +1,11 @@
 import type { Repository } from "#db/schema.ts";
+import type { Track } from "#lib/cases/events.ts";
 import { findCaseAt, openCase } from "#lib/cases/log.ts";
 import { saveRepository, settingsOf } from "#lib/cases/repositories.ts";
 import type { Settings } from "#lib/config/settings.ts";
 import type { Forge } from "#lib/github/forge.ts";
 import type { Docket } from "#lib/runtime.ts";
-import type { Envelope, IssuePayload } from "./payloads.ts";
+import type { Envelope, Thread } from "./payloads.ts";
 
 /** One delivery from a repository that Docket serves. Handlers return what came of it, in words. */
 export type Visit = {
@@ -15,15 +16,18 @@ export type Visit = {
   sender: Envelope["sender"];
   repositoryId: number;
   forge: Forge;
+  /** Whether Docket itself did it. */
+  isOwn(): Promise<boolean>;
   /** Reads the repository and its settings afresh. */
   refresh(): Promise<{ repository: Repository; settings: Settings; error?: string }>;
-  /** The case of this issue or pull request. */
-  findCase(number: number): Promise<number | undefined>;
-  /** The repository must have been refreshed first. */
-  openCase(issue: IssuePayload): Promise<number>;
+  findCase(number: number, track?: Track): Promise<number | undefined>;
+  /** The ids of its cases on every track. */
+  findCases(number: number): Promise<number[]>;
+  /** Finds the case or opens it. The repository must have been refreshed first. */
+  openCase(thread: Thread, track?: Track): Promise<number>;
 };
 
-export const reportIn = ({ title, body, user }: IssuePayload) => ({ title, body, author: user.login });
+export const outcome = (acted: boolean, words: string) => (acted ? words : "Ignored: it changes nothing.");
 
 export function visitOf(
   docket: Docket,
@@ -32,6 +36,7 @@ export function visitOf(
 ): Visit {
   const { id: repositoryId, owner, name } = repository;
   const forge = docket.forge({ id: repositoryId, installationId: installation.id, owner: owner.login, name });
+  const findCase: Visit["findCase"] = (number, track) => findCaseAt(docket.db, repositoryId, number, track);
   return {
     docket,
     key: `delivery:${guid}`,
@@ -39,14 +44,31 @@ export function visitOf(
     sender,
     repositoryId,
     forge,
+    findCase,
+    isOwn: async () => sender.login === `${(await docket.github.identity()).slug}[bot]`,
     async refresh() {
       const current = await saveRepository(docket.db, await forge.describe());
       return { repository: current, ...settingsOf(current) };
     },
-    findCase: (number) => findCaseAt(docket.db, repositoryId, number),
-    openCase: (issue) =>
-      openCase(docket.db, { repositoryId, subject: issue.number, track: "fix" }, [
-        { type: "reported", issue: issue.number, report: reportIn(issue), at: issue.updated_at },
-      ]),
+    async findCases(number) {
+      const ids = await Promise.all(
+        (["fix", "prove", "bisect"] as const).map((track) => findCase(number, track)),
+      );
+      return ids.filter((id) => id !== undefined);
+    },
+    async openCase({ number, report, at, pull }, track = "fix") {
+      const reported = {
+        type: "reported",
+        track,
+        issue: pull ? undefined : number,
+        pull,
+        report,
+        at,
+      } as const;
+      return (
+        (await findCase(number, track)) ??
+        openCase(docket.db, { repositoryId, subject: number, track }, [reported])
+      );
+    },
   };
 }

@@ -33,7 +33,8 @@ function scriptWithPoints(model, at, turns) {
 async function expectOneOfEverything({ repo, docket }, issue) {
   const [pull, ...others] = repo.pulls;
   expect(others).toEqual([]);
-  expect([issue.comments.length, pull.comments.length]).toEqual([1, 1]);
+  const markers = ({ comments }) => comments.map(({ body }) => body.match(/<!-- docket:([a-z]+)/)[1]);
+  expect([markers(issue), markers(pull)]).toEqual([["progress", "try"], ["progress"]]);
   const { run } = await docket.factsOf(issue);
   expect(run.published).toMatchObject({
     commit: pull.headSha,
@@ -46,10 +47,7 @@ async function expectOneOfEverything({ repo, docket }, issue) {
 const isDone = (docket, issue) => async () => {
   const row = await docket.caseOf(issue);
   return (
-    row?.pullRequest &&
-    row.group !== "working" &&
-    row.leaseHolder === null &&
-    !(row.dueAt && row.dueAt < new Date())
+    row?.status === "ready-for-review" && row.leaseHolder === null && !(row.dueAt && row.dueAt < new Date())
   );
 };
 

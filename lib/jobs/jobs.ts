@@ -5,6 +5,7 @@ import { isUnleased } from "#lib/cases/lease.ts";
 import { advance } from "#lib/engine/advance.ts";
 import { destroyOrphanSandboxes } from "#lib/engine/reconcile.ts";
 import { handleDueDeliveries } from "#lib/intake/deliveries.ts";
+import { recoverMissedDeliveries } from "#lib/intake/missed.ts";
 import type { Docket, Job } from "#lib/runtime.ts";
 
 /** `again` asks to be called again now, and `busy` in a moment. */
@@ -37,4 +38,5 @@ export async function sweep(docket: Docket): Promise<void> {
 
 export async function reconcile(docket: Docket): Promise<void> {
   await destroyOrphanSandboxes(docket);
+  await recoverMissedDeliveries(docket);
 }

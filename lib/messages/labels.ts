@@ -7,6 +7,7 @@ export const statusLabelKeys = [
   "skipped",
   "failed",
   "awaitingReporter",
+  "verified",
 ] as const;
 
 const looks: Record<keyof Settings["labels"], Omit<LabelSpec, "name">> = {
@@ -17,6 +18,7 @@ const looks: Record<keyof Settings["labels"], Omit<LabelSpec, "name">> = {
   skipped: { color: "868e96", description: "Docket declined this issue" },
   failed: { color: "c92a2a", description: "Docket needs a maintainer to go on" },
   awaitingReporter: { color: "e67700", description: "Docket is waiting for the reporter" },
+  verified: { color: "2b8a3e", description: "The reporter confirmed the fix" },
 };
 
 /** The labels that Docket creates, under the names that the repository gives them. */

@@ -1,9 +1,11 @@
 /** The one comment that Docket keeps on an issue or pull request, and edits as the case moves. */
-import type { HandOff, Stop } from "#lib/cases/events.ts";
+import type { Goal, HandOff, Stop } from "#lib/cases/events.ts";
 import type { Facts } from "#lib/cases/facts.ts";
-import type { Run, Submission } from "#lib/cases/run.ts";
+import type { Run } from "#lib/cases/run.ts";
 import { statusOf } from "#lib/cases/status.ts";
+import type { Submission } from "#lib/cases/submission.ts";
 import type { Triage } from "#lib/triage/triage.ts";
+import { bisectReport } from "./bisect.ts";
 import {
   type Blocks,
   code,
@@ -17,18 +19,23 @@ import {
   render,
   strong,
 } from "./markdown.ts";
-import { proofEvidence, proofRuns, repeatCommand, verdictWords } from "./proof.ts";
+import { proofEvidence, proofReport, proofRuns, repeatCommand, verdictWords } from "./proof.ts";
 import { line, prose } from "./prose.ts";
+import { readinessList } from "./readiness.ts";
 
 /** What people type to give Docket work in this repository. */
-export type Names = { slug: string; fixLabel: string; reproduceLabel: string };
+export type Names = { slug: string; webUrl: string; fixLabel: string; reproduceLabel: string };
 
 const next = (...parts: Inline[]) => paragraph(strong("Next:"), " ", ...parts);
 const command = ({ slug }: Names, words: string) => code(`@${slug} ${words}`);
 
 export function progressComment(facts: Facts, names: Names) {
-  return render(!facts.run?.pull && triageNote(facts.triage), state(facts, names));
+  const { run } = facts;
+  return render(!run?.pull && triageNote(facts.triage), state(facts, names));
 }
+
+/** The same news, for the check run. */
+export const checkSummary = (facts: Facts, names: Names) => render(state(facts, names));
 
 /** What stays on the issue once the pull request has the progress comment. */
 export function movedComment(facts: Facts, pull: number) {
@@ -40,20 +47,22 @@ export function movedComment(facts: Facts, pull: number) {
 
 const stopWords: Record<Stop["via"], string> = {
   label: "its label was removed",
+  assignment: "it was unassigned",
+  transferred: "the issue was transferred",
   comment: "a maintainer asked it to",
   console: "a maintainer cancelled the case",
-  closed: "the issue was closed",
+  closed: "this was closed",
   uninstalled: "the App lost access to the repository",
 };
 
 /** Fixed wording only, as nothing that the model wrote may leave after a cancel. */
-export function stoppedComment(stop: Stop, names: Names) {
+export function stoppedComment(stop: Stop, goal: Goal, names: Names) {
   return render(
     heading("Stopped"),
     paragraph(
-      `Docket stopped because ${stopWords[stop.via]}. To start again, add the `,
-      code(names.fixLabel),
-      " label.",
+      `Docket stopped because ${stopWords[stop.via]}. To start again, comment `,
+      command(names, goal),
+      ".",
     ),
   );
 }
@@ -92,7 +101,32 @@ function runState(facts: Facts, run: Run, names: Names): Blocks {
   if (ending?.kind === "skipped")
     return [heading("Skipped"), prose(ending.reason), next("a maintainer can take it from here.")];
 
+  if (ending?.kind === "bisected") return bisectReport(ending.result, ending.pull, names.webUrl);
+  if (run.goal === "prove" && run.head?.proof) return proofReport(run.head.commit, run.head.proof);
+  const readiness = run.goal === "fix" && run.pull && readinessList(run.head, run.pull);
+
   switch (statusOf(facts)) {
+    case "awaiting-approval":
+      return [
+        heading("The new commit is not proven"),
+        next(
+          "a fork's code runs only when a maintainer asks. Read it, then comment ",
+          command(names, "prove"),
+          ".",
+        ),
+      ];
+    case "awaiting-ci":
+      return [heading("Awaiting checks and review"), readiness];
+    case "blocked":
+      return [
+        heading("Not ready"),
+        readiness,
+        next(
+          "a maintainer settles what is open, or says in a comment what to do. To go without a proof, comment ",
+          command(names, "waive"),
+          ".",
+        ),
+      ];
     case "reproduced":
       return [
         heading("Reproduced"),
@@ -138,19 +172,27 @@ function runState(facts: Facts, run: Run, names: Names): Blocks {
         next("the budget is spent. To add $5, comment ", command(names, "budget 5"), "."),
       ];
     case "ready-for-review":
-      return [heading("Ready for review"), plan(run), next("a maintainer reviews and merges.")];
+      return [heading("Ready for review"), readiness, next("a maintainer reviews and merges.")];
     case "merged":
       return heading("Merged");
     case "closed":
       return heading("Closed without merging");
     default:
       return [
-        heading(run.goal === "reproduce" ? "Reproducing" : "Working on a fix"),
+        heading(activities[run.goal]),
         plan(run),
-        paragraph("To stop, remove the label or comment ", command(names, "stop"), "."),
+        readiness,
+        paragraph("To stop, comment ", command(names, "stop"), "."),
       ];
   }
 }
+
+const activities: Record<Goal, string> = {
+  reproduce: "Reproducing",
+  fix: "Working on a fix",
+  prove: "Proving",
+  bisect: "Bisecting",
+};
 
 function plan({ plan: steps }: Run): Blocks {
   return (
@@ -183,7 +225,7 @@ export function doubtNote(doubt: string | null | undefined): Blocks {
 }
 
 function handedOff({ cause, detail }: HandOff, run: Run | undefined, names: Names): Blocks {
-  const retry = command(names, run?.goal === "reproduce" ? "reproduce" : "fix");
+  const retry = command(names, run?.goal ?? "fix");
   const advise = next("a maintainer can advise in a comment, and Docket will go on.");
   switch (cause) {
     case "author":
@@ -200,6 +242,18 @@ function handedOff({ cause, detail }: HandOff, run: Run | undefined, names: Name
         heading(verdictWords[run?.candidate?.proof?.verdict ?? "inconclusive"]),
         report(run?.candidate),
         advise,
+      ];
+    case "revisions":
+      return [
+        heading("Needs a maintainer"),
+        paragraph("The author has revised this many times, and no person has looked."),
+        advise,
+      ];
+    case "workflows":
+      return [
+        heading("Needs a maintainer"),
+        paragraph("Merging the target branch would change a workflow, which Docket never does."),
+        next("a maintainer merges it into this branch, and Docket will go on."),
       ];
     case "environment":
       return [

@@ -7,6 +7,7 @@ import {
   codeBlock,
   cut,
   folded,
+  heading,
   list,
   output,
   paragraph,
@@ -79,4 +80,15 @@ export function proofRuns({ runs, baseTree, headTree }: Proof): Blocks {
 
 export function repeatCommand(lead: string, { repeat }: Proof): Blocks {
   return repeat && [paragraph(lead), codeBlock(cut(repeat, 2000), "sh")];
+}
+
+/** The proof of a person's pull request. */
+export function proofReport(commit: string, proof: Proof): Blocks {
+  return [
+    heading(verdictWords[proof.verdict]),
+    paragraph("For commit ", code(commit.slice(0, 7)), ":"),
+    proofEvidence(proof),
+    proofRuns(proof),
+    repeatCommand("To repeat it:", proof),
+  ];
 }

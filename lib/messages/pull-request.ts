@@ -1,4 +1,4 @@
-import type { Submission } from "#lib/cases/run.ts";
+import type { Submission } from "#lib/cases/submission.ts";
 import { code, heading, paragraph, render, strong } from "./markdown.ts";
 import { doubtNote } from "./progress.ts";
 import { proofEvidence, proofRuns, repeatCommand } from "./proof.ts";
@@ -33,11 +33,12 @@ export function pullBody(candidate: Submission, issue: string | undefined) {
   );
 }
 
-export function commitMessage(candidate: Submission, signOff: string | undefined): string {
-  const parts = [
-    pullTitle(candidate),
-    plainText(candidate.change?.fix ?? ""),
-    signOff && `Signed-off-by: ${signOff}`,
-  ];
-  return `${parts.filter(Boolean).join("\n\n")}\n`;
+export function commitMessage(
+  candidate: Submission,
+  { signOff, merges }: { signOff?: string; merges?: string },
+) {
+  const { fix = "", revision } = candidate.change ?? {};
+  const subject = merges ? `Merge ${merges}` : revision;
+  const text = subject ? [plainText(subject).replace(/\s+/g, " ")] : [pullTitle(candidate), plainText(fix)];
+  return `${[...text, ...(signOff ? [`Signed-off-by: ${signOff}`] : [])].join("\n\n")}\n`;
 }

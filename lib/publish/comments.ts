@@ -6,14 +6,15 @@ type Comment = { on: number; body: string; marker: string };
 
 export const writer = (forge: Forge) => forge.connect({ issues: "write", pull_requests: "write" });
 
-const opening = (marker: string) => `<!-- docket:${marker} -->`;
-const marked = ({ marker, body }: Comment) => `${opening(marker)}\n${body}`;
+const tag = (marker: string) => `<!-- docket:${marker} -->`;
+// It comes last, as a review bot looks for its command at the start.
+const marked = ({ marker, body }: Comment) => `${body.trimEnd()}\n\n${tag(marker)}`;
 
 /** Anyone can copy a marker, so the author must be Docket too. */
 async function findOwn({ on, marker }: Comment, forge: Forge): Promise<number | undefined> {
   const login = await writer(forge).login();
   const comments = await forge.comments(on);
-  return comments.find(({ author, body }) => author === login && body.startsWith(opening(marker)))?.id;
+  return comments.find(({ author, body }) => author === login && body.trimEnd().endsWith(tag(marker)))?.id;
 }
 
 async function create(comment: Comment, forge: Forge): Promise<number> {
@@ -40,18 +41,41 @@ async function edit(id: number | undefined, comment: Comment, forge: Forge): Pro
 
 export const progress: Sender<"progress"> = {
   async send(write, { forge, facts }) {
-    if (await edit(facts.commentIds[write.on], write, forge)) return [];
+    if (await edit(facts.commentIds[`${write.marker}:${write.on}`], write, forge)) return [];
     const commentId =
       (await edit(await findOwn(write, forge), write, forge)) ??
       (write.editOnly ? undefined : await create(write, forge));
-    return commentId === undefined ? [] : [{ type: "comment-posted", on: write.on, commentId }];
+    return commentId === undefined
+      ? []
+      : [{ type: "comment-posted", on: write.on, marker: write.marker, commentId }];
   },
 };
 
 export const reply: Sender<"reply"> = {
-  look: async (write, { forge }) => ((await findOwn(write, forge)) ? [] : undefined),
+  async look(write, { forge }) {
+    if (!write.thread) return (await findOwn(write, forge)) ? [] : undefined;
+    const { paginate, at, login } = writer(forge);
+    const [self, comments] = await Promise.all([
+      login(),
+      paginate("GET /repos/{owner}/{repo}/pulls/{pull_number}/comments", {
+        ...at,
+        pull_number: write.on,
+        per_page: 100,
+      }),
+    ]);
+    return comments.some(({ user, body }) => user?.login === self && body === marked(write)) ? [] : undefined;
+  },
   async send(write, { forge }) {
-    await create(write, forge);
+    const { request, at } = writer(forge);
+    if (!write.thread) await create(write, forge);
+    else {
+      await request("POST /repos/{owner}/{repo}/pulls/{pull_number}/comments/{comment_id}/replies", {
+        ...at,
+        pull_number: write.on,
+        comment_id: write.thread,
+        body: marked(write),
+      });
+    }
     return [];
   },
 };

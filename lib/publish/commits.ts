@@ -1,7 +1,7 @@
 /** A candidate becomes a commit, then a branch, then a pull request. Each is stored before the next. */
 import { readCandidate } from "#lib/cases/candidates.ts";
 import type { CandidateFile, CaseEvent } from "#lib/cases/events.ts";
-import type { Client } from "#lib/github/client.ts";
+import { type Client, hasStatus } from "#lib/github/client.ts";
 import type { Forge } from "#lib/github/forge.ts";
 import { Refused, type Sender } from "./sender.ts";
 
@@ -55,17 +55,24 @@ export const branch: Sender<"branch"> = {
   async look({ candidateId, branch, commit }, { forge }) {
     if ((await forge.head(branch)) === commit) return [{ type: "pushed", candidateId, branch, commit }];
   },
-  async send({ candidateId, branch, commit }, { forge, facts }) {
+  async send({ candidateId, branch, commit, from }, { forge }) {
     const { request, at } = forge.connect({ contents: "write" });
     const move = { ...at, sha: commit };
-    if (facts.run?.published) {
-      await request("PATCH /repos/{owner}/{repo}/git/refs/{ref}", {
-        ...move,
-        ref: `heads/${branch}`,
-        force: false,
-      });
-    } else {
-      await request("POST /repos/{owner}/{repo}/git/refs", { ...move, ref: `refs/heads/${branch}` });
+    if (!from) await request("POST /repos/{owner}/{repo}/git/refs", { ...move, ref: `refs/heads/${branch}` });
+    else {
+      // Even a fast-forward could undo someone's forced push. The next reading takes their commit up.
+      const hasMoved = async () => (await forge.head(branch)) !== from;
+      if (await hasMoved()) return [];
+      try {
+        await request("PATCH /repos/{owner}/{repo}/git/refs/{ref}", {
+          ...move,
+          ref: `heads/${branch}`,
+          force: false,
+        });
+      } catch (error) {
+        if (hasStatus(error, 422) && (await hasMoved())) return [];
+        throw error;
+      }
     }
     return [{ type: "pushed", candidateId, branch, commit }];
   },

@@ -8,7 +8,7 @@ import type { Step, StepContext } from "../step.ts";
 import type { SandboxWork } from "../work.ts";
 import { thenHandOff } from "./hand-off.ts";
 import { isTrustedBase } from "./prove.ts";
-import { hostOf } from "./sandboxes.ts";
+import { hostOf, projectOf } from "./sandboxes.ts";
 import { think } from "./think.ts";
 import { runTool } from "./tool-call.ts";
 
@@ -41,7 +41,7 @@ export const author = (run: StartedRun, sandboxes: SandboxWork): Step => ({
 });
 
 async function prepare(context: StepContext, run: StartedRun, sandboxes: SandboxWork, name: string) {
-  const { docket, row, settings, commit } = context;
+  const { docket, row, commit } = context;
   const save = (change: Partial<SandboxWork>) =>
     commit({ work: { ...row.work, sandboxes: { ...sandboxes, preparing: undefined, ...change } } });
 
@@ -51,7 +51,7 @@ async function prepare(context: StepContext, run: StartedRun, sandboxes: Sandbox
       name,
       commit: run.origin.commit,
       fillsCache: isTrustedBase(context, run) && run.origin.commit === run.base.commit,
-      project: { ...settings.project, env: { ...settings.project.env, ...run.env } },
+      project: projectOf(context, run),
     });
   const step = await stepWorkspace(state, hostOf(context));
   if (!step.done) return save({ preparing: step.state });

@@ -1,7 +1,8 @@
 import { compareWithReport } from "#lib/author/comparison.ts";
 import { readCandidate } from "#lib/cases/candidates.ts";
 import { readLog } from "#lib/cases/log.ts";
-import type { Run, Submission } from "#lib/cases/run.ts";
+import type { Run } from "#lib/cases/run.ts";
+import type { Submission } from "#lib/cases/submission.ts";
 import type { Step } from "../step.ts";
 import { modelFor } from "./model.ts";
 

@@ -1,5 +1,6 @@
+import type { Run } from "#lib/cases/run.ts";
 import { destroySandboxes, newSandboxPrefix } from "#lib/cases/sandboxes.ts";
-import type { Host } from "#lib/workspace/types.ts";
+import type { Host, ProjectSettings } from "#lib/workspace/types.ts";
 import type { Step, StepContext } from "../step.ts";
 import { thenHandOff } from "./hand-off.ts";
 
@@ -31,4 +32,13 @@ export function hostOf({ docket, repository, forge }: StepContext): Host {
     authorization: forge.authorization,
   };
   return { sandboxes: docket.sandboxes, source, waitMs: pollMs };
+}
+
+/** A maintainer's comment outranks the settings, which outrank the author. */
+export function projectOf(
+  { settings: { project } }: StepContext,
+  run: Run,
+  authorsEnv = {},
+): ProjectSettings {
+  return { ...project, env: { ...authorsEnv, ...project.env, ...run.env } };
 }

@@ -17,7 +17,9 @@ const publishes = ({ write }: Intent) => ["commit", "branch", "pull"].includes(w
 export const send = (intent: Intent): Step => ({
   async run(context) {
     const { state, events, error } = await deliver(intent, context).catch((error) => refused(intent, error));
-    await context.commit({ events, also: (tx) => settleIntent(tx, intent, state, error) });
+    // A push may have met another, which only a reading can tell.
+    const work = intent.write.kind === "branch" ? { ...context.row.work, read: undefined } : undefined;
+    await context.commit({ events, work, also: (tx) => settleIntent(tx, intent, state, error) });
   },
 });
 
@@ -30,6 +32,11 @@ async function deliver(intent: Intent, context: StepContext): Promise<Outcome> {
   const found = intent.attempts > 0 && (await sender.look?.(write, outlet));
   if (found) return { state: "sent", events: found };
   if (intent.state === "unsure" || context.repository.removed) return { state: "void" };
+
+  // Recovery must never publish a candidate that a newer one, or someone's push, has replaced.
+  const { candidate } = facts.run ?? {};
+  if ("candidateId" in write && (candidate?.id !== write.candidateId || candidate.stage !== "cleared"))
+    return { state: "void" };
 
   const { settings, error } = await currentSettings(context);
   if (write.kind === "commit") {

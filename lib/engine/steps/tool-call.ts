@@ -55,7 +55,7 @@ async function changeTree(
     const checkpoint = await takeCheckpoint(sandbox, workspace.tree);
     if (!checkpoint) return await answer(context, open, { text });
     const chain = { caseId: row.id, originId: run.origin.id };
-    const work = { sandboxes: { ...sandboxes, ready: { ...workspace, tree: checkpoint.tree } } };
+    const work = { ...row.work, sandboxes: { ...sandboxes, ready: { ...workspace, tree: checkpoint.tree } } };
     await answer(context, open, { text, also: (tx) => saveCheckpoint(tx, chain, checkpoint) }, work);
   } catch (error) {
     // The sandbox may now hold a change that is in no checkpoint, so it is rebuilt.
@@ -68,7 +68,8 @@ async function changeTree(
   }
 }
 
-const withoutWorkspace = ({ sandboxes }: AuthorContext): Work => ({
+const withoutWorkspace = ({ row, sandboxes }: AuthorContext): Work => ({
+  ...row.work,
   sandboxes: { ...sandboxes, ready: undefined },
 });
 
