@@ -37,7 +37,7 @@ export async function stepBisect(state: BisectState, host: Host): Promise<Next> 
       if (attempts.length === 0 && request.good) await history.ancestors();
       return decide(request, attempts, history);
     });
-    if ("kind" in next) return finished(next, state, host);
+    if ("kind" in next) return finished(next, state);
     return begin(next, 0, { ...state, plan: state.plan ?? (await planTests(request, host)) }, host);
   }
 
@@ -55,18 +55,20 @@ export async function stepBisect(state: BisectState, host: Host): Promise<Next> 
     };
   }
 
-  const checked = await runCheck(trying.isBuilt, { ...state, host });
+  const context = { ...state, host, attempt: attempts.length, losses: trying.losses };
+  const checked = await runCheck(trying.isBuilt, context);
   if (checked === "running") return { done: false, state };
+  await host.sandboxes.destroy(treeSandbox(context));
   if (checked === "lost") return begin(trying, trying.losses + 1, state, host);
   return record(trying, checked, { ...state, reference: state.reference ?? checked.seen }, host);
 }
 
 function begin({ commit, rigour }: Probe, losses: number, state: BisectState, host: Host): Next {
   const { request } = state;
-  if (losses > mostLosses) throw new Error(`The sandbox ${treeSandbox(request)} vanished ${losses} times.`);
-  const context: Context = { ...state, host };
+  const context: Context = { ...state, host, attempt: state.attempts.length, losses };
+  if (losses > mostLosses) throw new Error(`The sandbox for ${commit} vanished ${losses} times.`);
   const workspace = startWorkspace({
-    name: treeSandbox(request),
+    name: treeSandbox(context),
     commit,
     changes: changesFor(commit, context),
     fillsCache: request.fillsCache,
@@ -100,12 +102,7 @@ function record(
   return { done: false, state: { ...state, attempts, trying: undefined } };
 }
 
-async function finished(
-  { kind, candidates = [], about }: Conclusion,
-  state: BisectState,
-  host: Host,
-): Promise<Next> {
-  await host.sandboxes.destroy(treeSandbox(state.request));
+function finished({ kind, candidates = [], about }: Conclusion, state: BisectState): Next {
   const { attempts } = state;
   const results = standing(attempts);
   const bad = oldestBad(attempts) ?? null;

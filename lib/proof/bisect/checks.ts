@@ -20,12 +20,17 @@ export type Checked = (Observation & { seen?: Reference }) | "running" | "lost";
 export type Context = {
   request: BisectRequest;
   host: Host;
+  /** How many attempts came before this one, and how often its sandbox has vanished. */
+  attempt: number;
+  losses: number;
   /** For a reproduction's tests. */
   plan?: Plan | undefined;
   reference?: Reference | undefined;
 };
 
-export const treeSandbox = ({ name }: BisectRequest) => `${name}-tree`;
+/** Each try has its own name, of the form that `stepTrial` looks for. */
+export const treeSandbox = ({ request, attempt, losses }: Context) =>
+  `${request.name}-tree-${attempt}.${losses}`;
 
 function asProof({ name, bad, project }: BisectRequest, { head, script }: TestsCheck): ProofRequest {
   return { name, base: bad, head, script, project, fillsCache: { base: false, head: false } };
@@ -57,7 +62,7 @@ export function runCheck(isBuilt: boolean, context: Context): Promise<Checked> {
 
 async function runCommand({ run }: CommandCheck, context: Context): Promise<Checked> {
   const { request, host, reference } = context;
-  const sandbox = await host.sandboxes.get(treeSandbox(request));
+  const sandbox = await host.sandboxes.get(treeSandbox(context));
   await sandbox?.start("check", {
     script: 'bash -ec "$1" >/tmp/services.log 2>&1 || { tail /tmp/services.log; exit 125; }; bash -c "$2"',
     args: [request.project.services ?? "", run],
@@ -87,16 +92,16 @@ function targetsFor(plan: Plan, tests: Test[] | undefined): Target[] {
 }
 
 async function runTests(check: TestsCheck, isBuilt: boolean, context: Context): Promise<Checked> {
-  const { request, host, plan, reference } = context;
+  const { request, host, plan, reference, attempt, losses } = context;
   if (!plan) throw new Error("The reproduction's tests were not planned.");
   const trial = {
-    name: "tree",
+    name: `tree-${attempt}`,
     row: "before" as const,
     targets: targetsFor(plan, reference?.tests),
     limitMs: limitMs(context),
   };
   const setup = { readyAt: 0, buildMs: 0, isBuilt, notes: [] };
-  const step = await stepTrial({ losses: 0, setup }, trial, { request: asProof(request, check), plan, host });
+  const step = await stepTrial({ losses, setup }, trial, { request: asProof(request, check), plan, host });
   if (!step.done) return "workspace" in step.state ? "lost" : "running";
 
   const { run } = step.result;
