@@ -29,7 +29,7 @@ type ApproveProps = { caseId: number; decision: Decision; back?: string; isPrima
 
 export function ApproveButton({ caseId, decision, back, isPrimary }: ApproveProps) {
   return (
-    <ActionForm caseId={caseId} action="approve" shown={{ reportAt: decision.reportAt }} back={back}>
+    <ActionForm caseId={caseId} action="approve" shown={{ reportHash: decision.reportHash }} back={back}>
       <button
         type="submit"
         title={decision.isRetry ? "Go on from where the case stopped" : "Let Docket work on this report"}

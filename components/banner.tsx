@@ -4,7 +4,7 @@ export function Banner({ text, url }: { text: string; url?: string | undefined }
       {text}{" "}
       {url && (
         <a className="link" href={url}>
-          {new URL(url).host}
+          {`Open ${new URL(url).host}`}
         </a>
       )}
     </p>

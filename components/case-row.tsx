@@ -1,4 +1,5 @@
 import type { ReactNode } from "react";
+import { verdictWords } from "#lib/messages/proof.ts";
 import type { CaseSummary } from "#lib/views/summary.ts";
 import { Verdict } from "./badges.tsx";
 import { Since } from "./since.tsx";
@@ -20,8 +21,8 @@ export function CaseRow({ summary, href, children }: Props) {
       </div>
       <div className="col-start-2 flex flex-wrap items-baseline gap-x-3 gap-y-1 text-quiet lg:col-start-3">
         <PullLink summary={summary} />
-        {verdict && <Verdict verdict={verdict} />}
-        <span className="lg:w-44">{statusWords}</span>
+        {!(verdict && verdictWords[verdict] === statusWords) && <span>{statusWords}</span>}
+        <span className="empty:max-lg:hidden lg:min-w-28">{verdict && <Verdict verdict={verdict} />}</span>
         <span className="text-xs lg:w-16 lg:text-right">
           <Since at={since} />
         </span>

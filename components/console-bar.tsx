@@ -1,6 +1,6 @@
-import { refusals } from "#app/api/ops/replies.ts";
 import type { Viewer } from "#lib/auth/session.ts";
 import { addressOf, type Params } from "#lib/views/query.ts";
+import { refusals } from "#lib/views/refusals.ts";
 import { Notice } from "./notice.tsx";
 
 type Props = { viewer: Viewer; repo?: string; refused: Params[string] };

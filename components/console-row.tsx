@@ -1,7 +1,7 @@
 import type { ConsoleCase } from "#lib/views/console-list.ts";
 import { ApproveButton, casePath } from "./action-form.tsx";
 import { CaseRow } from "./case-row.tsx";
-import { visible } from "./text.tsx";
+import { Words } from "./text.tsx";
 import { TriageBadges } from "./triage-badges.tsx";
 
 export function ConsoleRow({ summary, back }: { summary: ConsoleCase; back: string }) {
@@ -14,7 +14,7 @@ export function ConsoleRow({ summary, back }: { summary: ConsoleCase; back: stri
           <div className="flex min-w-0 flex-1 basis-64 flex-wrap items-baseline gap-1.5">
             {triage && <TriageBadges triage={triage} />}
             <span className="wrap-anywhere text-quiet">
-              {decision.waitsFor ?? (triage ? visible(triage.summary) : "Not triaged.")}
+              {decision.waitsFor ?? (triage ? <Words>{triage.summary}</Words> : "Not triaged.")}
             </span>
           </div>
           {decision.actions.includes("approve") ? (

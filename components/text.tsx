@@ -5,8 +5,30 @@ import { printable } from "#lib/proof/printable.ts";
 export const visible = (text: string) =>
   printable(text.replaceAll("\u001b", "\\u001b").replaceAll("\u009b", "\\u009b"));
 
+const codeSpan = /(^```\w{0,12}\n.*?\n```$|`[^`\n]+`)/ms;
+
+/** Sets Markdown's code in a fixed width. Links, images and HTML comments stay as they were typed. */
+export function Words({ children }: { children: string }) {
+  return [...visible(children).split(codeSpan).entries()].map(([place, part]) => {
+    if (place % 2 === 0) return part;
+    return part.startsWith("```") ? (
+      <code key={place} className="inline-block w-full rounded-md border bg-wash px-2.5 py-1.5 text-xs">
+        {part.slice(part.indexOf("\n") + 1, -4)}
+      </code>
+    ) : (
+      <code key={place} className="rounded bg-ink/6 px-1 py-px text-xs">
+        {part.slice(1, -1)}
+      </code>
+    );
+  });
+}
+
 export function Prose({ children }: { children: string }) {
-  return <p className="wrap-anywhere whitespace-pre-wrap text-ink">{visible(children)}</p>;
+  return (
+    <p className="wrap-anywhere whitespace-pre-wrap text-ink">
+      <Words>{children}</Words>
+    </p>
+  );
 }
 
 export function Output({ children }: { children: string }) {
@@ -14,7 +36,7 @@ export function Output({ children }: { children: string }) {
     <pre
       // biome-ignore lint/a11y/noNoninteractiveTabindex: a keyboard must be able to scroll it
       tabIndex={0}
-      className="wrap-anywhere max-h-80 overflow-y-auto whitespace-pre-wrap rounded-md border bg-wash px-2.5 py-1.5 text-ink text-xs leading-5"
+      className="wrap-anywhere max-h-56 overflow-y-auto whitespace-pre-wrap rounded-md border bg-wash px-2.5 py-1.5 text-ink text-xs leading-5"
     >
       {visible(children)}
     </pre>

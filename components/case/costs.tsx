@@ -8,7 +8,7 @@ const tokenClasses = [
   ["cacheReadTokens", "Cache read"],
   ["cacheWriteTokens", "Cache write"],
   ["outputTokens", "Output"],
-  ["reasoningTokens", "of it reasoning"],
+  ["reasoningTokens", "Reasoning"],
 ] as const;
 
 function dollars({ usd, estimated }: { usd: number; estimated?: boolean }) {
@@ -51,7 +51,7 @@ function Lines({ costs }: { costs: Costs }) {
           {costs.lines.map((line) => (
             <tr key={`${line.purpose} ${line.model}`}>
               <th scope="row">
-                {line.purpose} <span className="text-quiet text-xs">{line.model}</span>
+                {line.purpose} <span className="block text-quiet text-xs">{line.model}</span>
               </th>
               <td>{line.purpose === "sandbox" ? `${line.calls} min` : line.calls}</td>
               {tokenClasses.map(([name]) => (

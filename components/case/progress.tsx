@@ -3,22 +3,47 @@ import { Since } from "#components/since.tsx";
 import { visible } from "#components/text.tsx";
 import type { CaseView } from "#lib/views/case.ts";
 
+const marks = {
+  done: { sign: "✓", words: "Done", colour: "text-good" },
+  open: { sign: "○", words: "Not yet", colour: "text-quiet" },
+  blocked: { sign: "✕", words: "Blocked", colour: "text-bad" },
+};
+
+function Item({ mark, text }: { mark: typeof marks.done; text: string }) {
+  return (
+    <li className="wrap-anywhere flex gap-2">
+      <span role="img" aria-label={mark.words} className={`w-3 shrink-0 ${mark.colour}`}>
+        {mark.sign}
+      </span>
+      {visible(text)}
+    </li>
+  );
+}
+
+export function Readiness({ readiness }: { readiness: NonNullable<CaseView["readiness"]> }) {
+  const markOf = { met: marks.done, waiting: marks.open, blocked: marks.blocked };
+  return (
+    <Panel title="Readiness">
+      <ul className="flex flex-col gap-1.5">
+        {readiness.conditions.map(({ state, words, names }) => (
+          <Item
+            key={words}
+            mark={markOf[state]}
+            text={names.length ? `${words}: ${names.join(", ")}` : words}
+          />
+        ))}
+      </ul>
+    </Panel>
+  );
+}
+
 export function Plan({ steps }: { steps: CaseView["plan"] }) {
   if (steps.length === 0) return null;
   return (
     <Panel title="Plan" aside={`${steps.filter(({ done }) => done).length} of ${steps.length}`}>
       <ol className="flex flex-col gap-1.5">
         {[...steps.entries()].map(([place, { text, done }]) => (
-          <li key={place} className="wrap-anywhere flex gap-2">
-            <span
-              role="img"
-              aria-label={done ? "Done" : "To do"}
-              className={`w-3 shrink-0 ${done ? "text-good" : "text-quiet"}`}
-            >
-              {done ? "✓" : "○"}
-            </span>
-            {visible(text)}
-          </li>
+          <Item key={place} mark={done ? marks.done : marks.open} text={text} />
         ))}
       </ol>
     </Panel>
@@ -28,11 +53,11 @@ export function Plan({ steps }: { steps: CaseView["plan"] }) {
 export function Timeline({ events }: { events: CaseView["timeline"] }) {
   return (
     <Panel title="Timeline">
-      <ol className="flex flex-col gap-2 text-xs">
+      <ol className="flex flex-col gap-1">
         {events.map(({ id, words, at }) => (
           <li key={id} className="flex justify-between gap-3">
             <span className="wrap-anywhere">{visible(words)}</span>
-            <span className="text-quiet">
+            <span className="text-quiet text-xs leading-5">
               <Since at={at} />
             </span>
           </li>

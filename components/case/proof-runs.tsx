@@ -1,3 +1,4 @@
+import { Fragment } from "react";
 import { visible } from "#components/text.tsx";
 import type { ProofRun } from "#lib/proof/types.ts";
 
@@ -25,23 +26,39 @@ export function ProofRuns({ runs }: { runs: ProofRun[] }) {
         </tr>
       </thead>
       <tbody>
-        {[...runs.entries()].map(([place, run]) => (
-          <tr key={place}>
-            <th scope="row" className="w-full max-w-0">
-              <Outcome run={run} /> {rowWords[run.row] ?? run.row}
-              <code title={visible(run.command)} className="block truncate pl-5 text-quiet text-xs">
-                {visible(run.command)}
-              </code>
-            </th>
-            <td>{run.passed}</td>
-            <td className={run.failed ? "font-semibold text-bad" : "text-quiet"}>{run.failed}</td>
-            <td className="text-quiet">{run.skipped}</td>
-            <td className="whitespace-nowrap text-quiet max-sm:hidden">{`${(run.ms / 1000).toFixed(1)} s`}</td>
-          </tr>
+        {[...withoutRepeats(runs).entries()].map(([place, run]) => (
+          <Fragment key={place}>
+            <tr>
+              <th scope="row" className="w-full">
+                <Outcome run={run} /> {rowWords[run.row] ?? run.row}{" "}
+                {run.times > 1 && <span className="text-quiet text-xs">{`×${run.times}`}</span>}
+              </th>
+              <td>{run.passed}</td>
+              <td className={run.failed ? "font-semibold text-bad" : "text-quiet"}>{run.failed}</td>
+              <td className="text-quiet">{run.skipped}</td>
+              <td className="whitespace-nowrap text-quiet max-sm:hidden">{`${(run.ms / 1000).toFixed(1)} s`}</td>
+            </tr>
+            <tr className="continues">
+              <td colSpan={4} className="pt-0">
+                <code
+                  title={visible(run.command)}
+                  className="wrap-anywhere -mt-1 line-clamp-3 pl-5 text-quiet text-xs"
+                >
+                  {visible(run.command)}
+                </code>
+              </td>
+            </tr>
+          </Fragment>
         ))}
       </tbody>
     </table>
   );
+}
+
+/** A run that was repeated with the same counts is one row. One that differed keeps its own. */
+function withoutRepeats(runs: ProofRun[]) {
+  const alike = Map.groupBy(runs, (run) => JSON.stringify({ ...run, ms: 0 })).values();
+  return [...alike].flatMap((same) => same.slice(0, 1).map((run) => ({ ...run, times: same.length })));
 }
 
 function Outcome({ run: { passed, failed } }: { run: ProofRun }) {

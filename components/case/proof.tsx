@@ -8,25 +8,32 @@ import { ProofRuns } from "./proof-runs.tsx";
 
 const shownTests = 20;
 
-export function ProofPanel({ view: { candidate, group } }: { view: CaseView }) {
-  if (!candidate?.proof) {
+/** A candidate that is on its way to the branch is newer than the branch's head. */
+function newestProof({ candidate, head }: CaseView) {
+  if (head && (!candidate || (candidate.stage === "pushed" && candidate.commit !== head.commit)))
+    return { of: `commit ${head.commit.slice(0, 7)}`, proof: head.proof, doubt: null };
+  return candidate && { of: `candidate ${candidate.id}`, proof: candidate.proof, doubt: candidate.doubt };
+}
+
+export function ProofPanel({ view }: { view: CaseView }) {
+  const { of, proof, doubt } = newestProof(view) ?? {};
+  if (!proof) {
     return (
       <Panel title="Proof">
         <p className="text-quiet">
-          {candidate && group === "working"
-            ? `Docket is proving candidate ${candidate.id} in a fresh sandbox.`
-            : "No proof. Docket runs one when the author hands in a test."}
+          {of && view.status === "proving"
+            ? `Docket is proving ${of} in a fresh sandbox.`
+            : "There is no proof."}
         </p>
       </Panel>
     );
   }
-  const { proof, doubt } = candidate;
   return (
     <Panel
       title="Proof"
       aside={
         <>
-          {`Candidate ${candidate.id}, on ${proof.baseCommit.slice(0, 7)}`}
+          {`Of ${of}, on ${proof.baseCommit.slice(0, 7)}`}
           <Verdict verdict={proof.verdict} />
         </>
       }

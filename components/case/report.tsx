@@ -17,11 +17,13 @@ export function Report({ view }: { view: CaseView }) {
           <Prose>{`${approvedReport.title}\n\n${approvedReport.body}`}</Prose>
         </Fold>
       )}
-      <div className="border-t pt-3">
-        <Labelled label="Triage">
-          <Triage triage={decision.triage} />
-        </Labelled>
-      </div>
+      {decision.triage !== "not-needed" && (
+        <div className="border-t pt-3">
+          <Labelled label="Triage">
+            <Triage triage={decision.triage} />
+          </Labelled>
+        </div>
+      )}
     </Panel>
   );
 }

@@ -1,9 +1,9 @@
 /** Everything that the console shows of one case. The caller has checked the viewer's permission. */
-import { asc, eq } from "drizzle-orm";
 import type { Db } from "#db/connect.ts";
-import { events } from "#db/schema.ts";
 import type { MaintainedCase } from "#lib/auth/access.ts";
 import { activeRun, type Facts, foldEvents } from "#lib/cases/facts.ts";
+import { readLog } from "#lib/cases/log.ts";
+import { readinessOf } from "#lib/cases/readiness.ts";
 import { settingsOf } from "#lib/cases/repositories.ts";
 import { readCosts } from "./costs.ts";
 import { decisionOf } from "./decision.ts";
@@ -17,8 +17,8 @@ export type CaseView = Awaited<ReturnType<typeof readCase>>;
 export type CandidateView = NonNullable<CaseView["candidate"]>;
 
 export async function readCase(db: Db, { row, repository }: MaintainedCase, before?: number) {
-  const log = await db.select().from(events).where(eq(events.caseId, row.id)).orderBy(asc(events.id));
-  const facts = foldEvents(log.map(({ id, data }) => ({ ...data, id })));
+  const log = await readLog(db, row.id);
+  const facts = foldEvents(log);
   const [candidate, transcript, writes, costs] = await Promise.all([
     readNewestCandidate(db, row.id, facts),
     readTranscriptPage(db, row.id, before),
@@ -41,11 +41,16 @@ export async function readCase(db: Db, { row, repository }: MaintainedCase, befo
     lastError: row.lastError,
     plan: run?.plan ?? [],
     candidate,
-    timeline: log.map(({ id, data, createdAt }) => ({
-      id,
-      type: data.type,
-      words: describeEvent(data),
-      at: createdAt,
+    /** The pull request's newest commit, which a person may have pushed. */
+    head: run?.head ? { commit: run.head.commit, proof: run.head.proof ?? null } : null,
+    readiness:
+      run?.pull && run.goal === "fix" && row.group !== "done" ? readinessOf(run.head, run.pull) : null,
+    bisect: log.findLast((event) => event.type === "bisected")?.result ?? null,
+    timeline: log.map((event) => ({
+      id: event.id,
+      type: event.type,
+      words: describeEvent(event),
+      at: new Date(event.loggedAt),
     })),
     transcript,
     writes,

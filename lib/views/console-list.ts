@@ -2,6 +2,7 @@ import { asc, inArray } from "drizzle-orm";
 import type { Db } from "#db/connect.ts";
 import { cases, events, type Repository } from "#db/schema.ts";
 import { foldEvents } from "#lib/cases/facts.ts";
+import { toLogged } from "#lib/cases/log.ts";
 import { type CaseGroup, listCases } from "./case-list.ts";
 import { type Decision, decisionOf } from "./decision.ts";
 import type { ListQuery } from "./query.ts";
@@ -29,10 +30,5 @@ export async function readConsoleList(
 async function readDecisions(db: Db, caseIds: number[]): Promise<Map<number, Decision>> {
   const rows = await db.select().from(events).where(inArray(events.caseId, caseIds)).orderBy(asc(events.id));
   const logs = Map.groupBy(rows, ({ caseId }) => caseId).entries();
-  return new Map(
-    logs.map(([caseId, log]) => [
-      caseId,
-      decisionOf(foldEvents(log.map(({ id, data }) => ({ ...data, id })))),
-    ]),
-  );
+  return new Map(logs.map(([caseId, log]) => [caseId, decisionOf(foldEvents(log.map(toLogged)))]));
 }

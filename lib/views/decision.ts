@@ -1,6 +1,8 @@
 /** What a maintainer needs to know to act on a case, and which actions apply. */
+import { hash } from "node:crypto";
 import type { HandOff } from "#lib/cases/events.ts";
 import { activeRun, type Facts } from "#lib/cases/facts.ts";
+import { readinessOf } from "#lib/cases/readiness.ts";
 import { statuses, statusOf } from "#lib/cases/status.ts";
 
 export type ActionName = "approve" | "cancel" | "publish" | "budget" | "message";
@@ -15,20 +17,26 @@ export function decisionOf(facts: Facts) {
     waitsFor: waitsFor(facts),
     triage: facts.triage ?? null,
     confidential: facts.confidential,
-    reportAt: facts.reportAt,
+    reportHash: reportHash(facts),
     raisedUsd: facts.extraBudgetUsd,
   };
 }
 
+/** GitHub's times are whole seconds, so only the text itself can tell two edits apart. */
+export const reportHash = ({ report }: Facts) => hash("sha256", JSON.stringify([report.title, report.body]));
+
 export function actionsFor(facts: Facts): ActionName[] {
   const run = activeRun(facts);
   const status = statusOf(facts);
-  const isOver = status === "merged" || facts.stop?.via === "closed";
+  const isGone = status === "merged" || facts.stop?.via === "closed" || facts.stop?.via === "transferred";
+  // Work on someone's pull request starts on GitHub, where the request names the commit that may run.
+  const canStart = facts.track === "fix" && !facts.pull && !isGone;
+  const hasAuthor = run && facts.track === "fix";
   const applies: [ActionName, unknown][] = [
     ["publish", status === "held"],
-    ["approve", run ? facts.handOff || run.budgetSpent : !isOver],
-    ["budget", run],
-    ["message", run],
+    ["approve", run ? facts.handOff || run.budgetSpent : canStart],
+    ["budget", hasAuthor],
+    ["message", hasAuthor],
     ["cancel", statuses[status].group !== "done"],
   ];
   return applies.filter(([, yes]) => yes).map(([name]) => name);
@@ -38,6 +46,8 @@ const handOffWords: Partial<Record<HandOff["cause"], string>> = {
   author: "The author handed the case over.",
   stalled: "The author stopped without a result.",
   attempts: "The author's candidates kept failing their proofs.",
+  revisions: "The author has pushed many times with no word from a person.",
+  workflows: "The work needs a change to a workflow, which Docket never makes.",
   environment: "The project did not install or build.",
   settings: "The repository's settings are not valid.",
   "no-model": "No model is set up. The operator sets DOCKET_MODEL.",
@@ -53,6 +63,12 @@ function waitsFor(facts: Facts): string | null {
   if (status === "handed-off" && facts.handOff) return describeHandOff(facts.handOff);
   if (status === "budget-spent") return `The budget for this ${run?.budgetSpent} is spent.`;
   if (run?.question !== undefined) return "The author has a question for the reporter.";
+  if (status === "awaiting-approval" && run?.head?.isFork)
+    return "The fork has a new commit. Ask for its proof on the pull request.";
+  if (status === "blocked" && run?.pull) {
+    const blocking = readinessOf(run.head, run.pull).conditions.filter(({ state }) => state === "blocked");
+    return blocking.map(({ words }) => `${words}.`).join(" ");
+  }
   if (status !== "held") return null;
   if (run?.candidate?.doubt) return "The candidate is held, as its test may not match the report.";
   if (run?.candidate?.proof?.verdict !== "proven") return "The candidate is held, as it is not proven.";

@@ -14,7 +14,7 @@ export function describeEvent(event: CaseEvent): string {
     case "approved":
       return `${event.by} approved: ${event.goal}, by ${event.via}`;
     case "refused":
-      return `${event.by} asked without write permission`;
+      return `A request by ${event.by} was refused (${event.why})`;
     case "stopped":
       return `${event.by} stopped it (${event.via})`;
     case "released":
@@ -41,6 +41,18 @@ export function describeEvent(event: CaseEvent): string {
       return `Candidate ${event.candidateId}: ${verdictWords[event.proof.verdict].toLowerCase()}`;
     case "compared":
       return `A second reading ${event.doubt === null ? "matched the test to the report" : "doubts the test"}`;
+    case "read":
+      return "Read the pull request";
+    case "head-moved":
+      return `The head moved to ${event.commit.slice(0, 7)}`;
+    case "head-proved":
+      return `Commit ${event.commit.slice(0, 7)}: ${verdictWords[event.proof.verdict].toLowerCase()}`;
+    case "reviewed":
+      return `${event.by} reviewed it`;
+    case "check-failed":
+      return `The check ${event.name} failed`;
+    case "waived":
+      return `${event.by} waived the proof of ${event.commit.slice(0, 7)}`;
     case "handed-off":
       return describeHandOff(event).replace(/\.$/, "");
     case "comment-posted":

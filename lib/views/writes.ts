@@ -42,6 +42,8 @@ function describe(write: Write): { words: string; text: string } {
       return { words: `Branch ${write.branch}`, text: write.commit };
     case "pull":
       return { words: `Pull request into ${write.target}`, text: `${write.title}\n\n${write.body}` };
+    case "check":
+      return { words: `Check run ${write.name}`, text: `${write.title}\n\n${write.summary}` };
     default:
       return asItIs;
   }

@@ -5,7 +5,7 @@ import type { Facts } from "#lib/cases/facts.ts";
 import { readFacts } from "#lib/cases/log.ts";
 import { approve, cancel, instruct, raiseBudget, release } from "#lib/intake/actions.ts";
 import type { Docket } from "#lib/runtime.ts";
-import { type ActionName, actionsFor } from "#lib/views/decision.ts";
+import { type ActionName, actionsFor, reportHash } from "#lib/views/decision.ts";
 import { type Parsed, parseFields } from "#lib/views/query.ts";
 
 type Target = { docket: Docket; row: CaseRow; by: string };
@@ -32,16 +32,11 @@ const number = (error: string, refine: (schema: z.ZodNumber) => z.ZodNumber) =>
 export const actions = new Map([
   action(
     "approve",
-    z.object({ reportAt: z.string().optional() }),
-    ({ docket, row, by }, { reportAt }, facts) =>
+    z.object({ reportHash: z.string({ error: "expected text" }).optional() }),
+    ({ docket, row, by }, shown, facts) =>
       // An edit after the maintainer read the report must not ride on their approval.
-      (reportAt ?? facts.reportAt) === facts.reportAt &&
-      approve(docket, row.id, {
-        by,
-        via: "console",
-        report: facts.report,
-        goal: row.track === "fix" ? undefined : row.track,
-      }),
+      (shown.reportHash === undefined || shown.reportHash === reportHash(facts)) &&
+      approve(docket, row.id, { by, via: "console", report: facts.report }),
   ),
 
   action("cancel", z.object({}), ({ docket, row, by }) => cancel(docket, row.id, { by, via: "console" })),

@@ -1,13 +1,6 @@
 /** A program gets JSON. A form names its page in `?back=`, and the browser is sent there again. */
 import type { Context } from "hono";
-
-/** What a page says after `?refused=`. The address carries only the status, so no link can put words there. */
-export const refusals = {
-  400: "Nothing changed, because a field was blank or not valid.",
-  404: "Nothing changed, because GitHub did not confirm your write permission.",
-  409: "Nothing changed, because the case has moved on or its report was edited. Look at it again.",
-  500: "Docket met an error. The server's log says why.",
-};
+import type { refusals } from "#lib/views/refusals.ts";
 
 export function returnPath(c: Context): string | undefined {
   const back = c.req.query("back");

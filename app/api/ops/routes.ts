@@ -13,8 +13,9 @@ import { apiRows } from "#lib/views/case-list.ts";
 import { readConsoleList } from "#lib/views/console-list.ts";
 import { readPatch } from "#lib/views/patch.ts";
 import { caseQuery, listQuery, paramsOf, parseFields } from "#lib/views/query.ts";
+import { refusals } from "#lib/views/refusals.ts";
 import { actions } from "./actions.ts";
-import { refusals, refuse, returnPath } from "./replies.ts";
+import { refuse, returnPath } from "./replies.ts";
 
 type Ops = { Variables: { docket: Docket; viewer: Viewer; case: MaintainedCase } };
 

@@ -1,12 +1,13 @@
 import { notFound } from "next/navigation";
 import { requireViewer } from "#app/console/viewer.ts";
 import { getDocket } from "#app/docket.ts";
+import { BisectPanel } from "#components/case/bisect.tsx";
 import { Change } from "#components/case/change.tsx";
 import { CostTable } from "#components/case/costs.tsx";
 import { CaseHeader } from "#components/case/header.tsx";
 import { MessageForm } from "#components/case/message-form.tsx";
 import { Notices } from "#components/case/notices.tsx";
-import { Plan, Timeline } from "#components/case/progress.tsx";
+import { Plan, Readiness, Timeline } from "#components/case/progress.tsx";
 import { ProofPanel } from "#components/case/proof.tsx";
 import { Report } from "#components/case/report.tsx";
 import { Transcript } from "#components/case/transcript.tsx";
@@ -18,6 +19,9 @@ import { readCase } from "#lib/views/case.ts";
 import { caseQuery, type Params, parseFields } from "#lib/views/query.ts";
 
 type Props = { params: Promise<{ id: string }>; searchParams: Promise<Params> };
+
+// On a narrow screen the two columns become one, in which the proof still follows the report.
+const column = "flex flex-col gap-5 max-lg:contents max-lg:*:first:order-first";
 
 export async function generateMetadata({ params }: Props) {
   return { title: `Case ${Number.parseInt((await params).id, 10) || "not found"}` };
@@ -37,22 +41,21 @@ export default async function CasePage({ params, searchParams }: Props) {
       <ConsoleBar viewer={viewer} repo={view.repo} refused={search.refused} />
       <CaseHeader view={view} />
       <Notices view={view} />
-      <div className="grid grid-cols-1 gap-5 lg:grid-cols-2">
-        <Report view={view} />
-        <ProofPanel view={view} />
-      </div>
-      <div className="grid grid-cols-1 items-start gap-5 lg:grid-cols-[minmax(0,1fr)_20rem]">
-        <div className="flex flex-col gap-5">
+      <div className="grid grid-cols-1 items-start gap-5 lg:grid-cols-2">
+        <div className={column}>
+          <Report view={view} />
           {view.candidate && <Change caseId={view.id} candidate={view.candidate} />}
           <Transcript caseId={view.id} page={view.transcript} isLatest={!before}>
             {view.decision.actions.includes("message") && <MessageForm caseId={view.id} />}
           </Transcript>
-          <Writes writes={view.writes} />
-          <CostTable view={view} />
         </div>
-        <div className="flex flex-col gap-5">
+        <div className={column}>
+          {view.goal === "bisect" ? <BisectPanel result={view.bisect} /> : <ProofPanel view={view} />}
+          {view.readiness && <Readiness readiness={view.readiness} />}
           <Plan steps={view.plan} />
+          <CostTable view={view} />
           <Timeline events={view.timeline} />
+          <Writes writes={view.writes} />
         </div>
       </div>
       {(view.group === "working" || isSending) && <LiveRefresh seconds={3} />}

@@ -1,0 +1,25 @@
+import { Labelled, Panel } from "#components/panel.tsx";
+import { Output } from "#components/text.tsx";
+import type { Bisect } from "#lib/proof/bisect/types.ts";
+
+export function BisectPanel({ result }: { result: Bisect | null }) {
+  if (!result) {
+    return (
+      <Panel title="Bisect">
+        <p className="text-quiet">There is no result.</p>
+      </Panel>
+    );
+  }
+  const { reason, steps, skipped, culprit, candidates } = result;
+  const commits = culprit ? [culprit] : candidates;
+  return (
+    <Panel title="Bisect" aside={`${steps} tried, ${skipped.length} skipped`}>
+      <p>{reason}</p>
+      {commits.length > 0 && (
+        <Labelled label={culprit ? "The bug came in with" : "The bug came in with one of"}>
+          <Output>{commits.join("\n")}</Output>
+        </Labelled>
+      )}
+    </Panel>
+  );
+}

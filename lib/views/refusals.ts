@@ -1,0 +1,7 @@
+/** What a page says after `?refused=`. The address carries only the status, so no link can put words there. */
+export const refusals = {
+  400: "Nothing changed, because a field was blank or not valid.",
+  404: "Nothing changed, because GitHub did not confirm your write permission.",
+  409: "Nothing changed, because the case has moved on or its report was edited. Look at it again.",
+  500: "Docket met an error. The server's log says why.",
+};
