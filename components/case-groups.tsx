@@ -29,7 +29,7 @@ export function CaseGroups<Case>({ path, query, groups, doneNote, whenEmpty, row
         <section key={group} aria-labelledby={group}>
           <div className="flex items-center gap-2 bg-wash px-3 py-2">
             <GroupMark group={group} />
-            <h2 id={group} className="font-medium">
+            <h2 id={group} className="font-semibold">
               {groupWords[group]}
             </h2>
             <span className="text-quiet">{total}</span>

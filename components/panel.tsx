@@ -5,7 +5,7 @@ export function Panel({ title, aside, children }: { title: string; aside?: React
   return (
     <section aria-labelledby={id} className="min-w-0 rounded-lg border">
       <div className="flex min-h-10 flex-wrap items-center justify-between gap-x-3 rounded-t-lg border-b bg-wash px-3 py-1.5">
-        <h2 id={id} className="scroll-mt-6 font-medium">
+        <h2 id={id} className="scroll-mt-6 font-semibold">
           {title}
         </h2>
         <div className="flex items-center gap-3 text-quiet text-xs">{aside}</div>

@@ -1,5 +1,5 @@
 import { Badge } from "#components/badges.tsx";
-import { Labelled, Panel, Wide } from "#components/panel.tsx";
+import { Labelled, Panel } from "#components/panel.tsx";
 import { Prose, visible } from "#components/text.tsx";
 import type { CandidateView } from "#lib/views/case.ts";
 import type { DiffLine, FileDiff } from "#lib/views/patch.ts";
@@ -50,17 +50,15 @@ function File({ file }: { file: FileDiff }) {
         <span className="text-bad">{`−${file.deletions}`}</span>
       </div>
       {file.lines.length > 0 && (
-        <Wide>
-          <div className="w-max min-w-full border-t font-mono leading-5">
-            {[...file.lines.entries()].map(([place, { kind, before, after, text }]) => (
-              <div key={place} className={`flex ${lineColours[kind]}`}>
-                <span className="w-10 select-none text-right text-quiet max-sm:hidden">{before}</span>
-                <span className="w-10 select-none text-right text-quiet">{after}</span>
-                <span className="whitespace-pre px-3">{visible(text)}</span>
-              </div>
-            ))}
-          </div>
-        </Wide>
+        <div className="border-t font-mono leading-5">
+          {[...file.lines.entries()].map(([place, { kind, before, after, text }]) => (
+            <div key={place} className={`flex ${lineColours[kind]}`}>
+              <span className="w-9 shrink-0 select-none text-right text-quiet max-sm:hidden">{before}</span>
+              <span className="w-9 shrink-0 select-none text-right text-quiet">{after}</span>
+              <span className="wrap-anywhere whitespace-pre-wrap px-3">{visible(text)}</span>
+            </div>
+          ))}
+        </div>
       )}
       {file.omitted > 0 && (
         <p className="border-t px-2.5 py-1.5 text-warn">{`${file.omitted} more lines are only in the patch.`}</p>

@@ -30,8 +30,10 @@ export function ProofRuns({ runs }: { runs: ProofRun[] }) {
           <Fragment key={place}>
             <tr>
               <th scope="row" className="w-full">
-                <Outcome run={run} /> {rowWords[run.row] ?? run.row}{" "}
-                {run.times > 1 && <span className="text-quiet text-xs">{`×${run.times}`}</span>}
+                <span className="flex gap-1">
+                  <Outcome run={run} />
+                  {`${rowWords[run.row] ?? run.row}${run.times > 1 ? ` ×${run.times}` : ""}`}
+                </span>
               </th>
               <td>{run.passed}</td>
               <td className={run.failed ? "font-semibold text-bad" : "text-quiet"}>{run.failed}</td>
@@ -68,7 +70,7 @@ function Outcome({ run: { passed, failed } }: { run: ProofRun }) {
       ? ["✓", "Green", "text-good"]
       : ["–", "No tests ran", "text-quiet"];
   return (
-    <span role="img" aria-label={words} className={`inline-block w-4 font-semibold ${colour}`}>
+    <span role="img" aria-label={words} className={`w-4 shrink-0 font-semibold ${colour}`}>
       {sign}
     </span>
   );
