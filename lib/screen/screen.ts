@@ -60,7 +60,10 @@ export async function screen(evidence: Evidence, options: ScreenOptions): Promis
   let usedModel = false;
   try {
     let configured: Promise<string[]> | undefined;
-    const registries = async () => (await (configured ??= options.registries?.())) ?? [];
+    const registries = async () => {
+      configured ??= options.registries?.();
+      return configured ?? [];
+    };
     findings.push(...(await textFindings(textOf("text"), "text", secrets)));
     findings.push(...(await patchFindings(diff, { secrets, isProtected: options.isProtected, registries })));
 
