@@ -1,79 +1,28 @@
 import { randomUUID } from "node:crypto";
 import { Hono } from "hono";
 import { z } from "zod";
-import { pageOf, startService } from "./service.ts";
+import {
+  blockShape,
+  type Comment,
+  commentShape,
+  failure,
+  list,
+  listing,
+  type Page,
+  pageShape,
+  parent,
+  properties,
+  textItems,
+  thisMinute,
+} from "./notion-shapes.ts";
+import { startService } from "./service.ts";
 
 const TOKEN = "stand-in-notion-token";
 
 export const SPECIFICATION_ID = "5e1f0c52-7a3b-4c1d-9e20-000000000001";
 export const DATA_SOURCE_ID = "5e1f0c52-7a3b-4c1d-9e20-000000000002";
 
-type Parent = { page_id?: string; data_source_id?: string };
-type Comment = { id: string; pageId: string; text: string; createdAt: string };
-type Page = {
-  id: string;
-  parent: Parent;
-  title: string;
-  properties: object;
-  markdown: string;
-  createdAt: string;
-  editedAt: string;
-};
-
-const textItems = z
-  .array(z.object({ text: z.object({ content: z.string().max(2000) }) }))
-  .max(100)
-  .transform((items) => items.map(({ text }) => text.content).join(""));
-const properties = z.looseObject({ title: z.object({ title: textItems }).optional() });
-const parent = z.object({ page_id: z.string(), data_source_id: z.string() }).partial();
-const listing = z.object({
-  page_size: z.coerce.number().max(100).default(100),
-  start_cursor: z.string().optional(),
-  query: z.string().default(""),
-  filter: z.object({ created_time: z.object({ on_or_after: z.string() }).optional() }).optional(),
-});
-
-const thisMinute = () => new Date(Date.now() - (Date.now() % 60_000)).toISOString();
-const richText = (content: string) => [{ type: "text", text: { content, link: null }, plain_text: content }];
-
-const failure = (status: number, code: string, message: string, headers?: Record<string, string>) =>
-  Response.json({ object: "error", status, code, message }, { status, headers });
-
 class NotFound extends Error {}
-
-function list<Item extends { id: string }>(items: Item[], paging: unknown, shape: (item: Item) => object) {
-  const { page_size, start_cursor } = listing.parse(paging);
-  const { page, hasMore, cursor } = pageOf(items, page_size, start_cursor);
-  const next_cursor = hasMore ? cursor : null;
-  return Response.json({ object: "list", results: page.map(shape), has_more: hasMore, next_cursor });
-}
-
-const pageShape = ({ id, parent, title, properties, createdAt, editedAt }: Page) => ({
-  object: "page",
-  id,
-  parent,
-  created_time: createdAt,
-  last_edited_time: editedAt,
-  properties: {
-    ...properties,
-    [parent.data_source_id ? "Name" : "title"]: { id: "title", type: "title", title: richText(title) },
-  },
-});
-
-const blockShape = ({ id, title, createdAt }: Page) => ({
-  object: "block",
-  id,
-  created_time: createdAt,
-  type: "child_page",
-  child_page: { title },
-});
-
-const commentShape = ({ id, text, createdAt }: Comment) => ({
-  object: "comment",
-  id,
-  created_time: createdAt,
-  rich_text: richText(text),
-});
 
 /** Notion's REST API, with an empty data source. `pages` starts with the specification. */
 export async function startNotion() {

@@ -4,14 +4,14 @@ import { type DocumentNode, Kind, parse, visit } from "graphql";
 const ROOTS = `__schema __type __typename attachment attachments attachmentsForURL comment comments customView
   customViews cycle cycles document documents initiative initiatives issue issueLabel issueLabels
   issuePriorityValues issueRelation issueRelations issueVcsBranchSearch issues organization project
-  projectMilestone projectMilestones projectUpdate projectUpdates projects rateLimitStatus release releases
+  projectMilestone projectMilestones projectUpdate projectUpdates projects release releases
   searchDocuments searchIssues searchProjects team teams user users viewer workflowState workflowStates`.split(
   /\s+/,
 );
 
-/** Settings and metadata are free-form JSON, whose keys a guard on field names cannot see. */
+/** Settings and configurations are free-form JSON, whose keys a guard on field names cannot see. */
 const SECRET =
-  /token|secret|passw|credential|(api|access|private|encryption|signing)_?key|hash|invite|webhook|oauth|integration|intake|session|settings|servicemetadata/i;
+  /token|secret|passw|credential|(api|access|private|encryption|signing)_?key|hash|invite|webhook|oauth|integration|intake|import|identityprovider|session|settings|configuration|servicemetadata/i;
 
 /** Why a GraphQL document may not be sent as a read, or undefined if it may. */
 export function refuseQuery(source: string): string | undefined {

@@ -48,6 +48,8 @@ test.for([
   ["type Extra { id: ID }", "exactly one query"],
   ["{ viewer { id }", "does not parse"],
   ["{ viewer: pushSubscriptionTest { success } }", 'cannot start at "pushSubscriptionTest"'],
+  ["{ rateLimitStatus { identifier } }", 'cannot start at "rateLimitStatus"'],
+  ["{ organization { aiProviderConfiguration } }", '"aiProviderConfiguration" could return'],
   ["{ ...all } fragment all on Query { availableUsers { id } }", "not through a fragment"],
   ["{ teams { nodes { webhooks { nodes { url } } } } }", '"webhooks" could return'],
   ["{ viewer { ...more } } fragment more on User { name: inviteHash }", '"inviteHash" could return'],

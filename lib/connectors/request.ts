@@ -39,15 +39,21 @@ export function check({ title, operations }: Descriptor, name: string, given: un
 }
 
 /** Keywords that cost a model tokens and tell it nothing that a refusal would not. */
-const NOISE = new Set(["$schema", "additionalProperties", "propertyNames", "minLength", "pattern"]);
+const NOISE = ["additionalProperties", "propertyNames", "minLength", "pattern"];
+
+function compactSchema(input: z.ZodType): string {
+  const schema = z.toJSONSchema(input, {
+    override({ jsonSchema }) {
+      for (const keyword of NOISE) delete jsonSchema[keyword];
+    },
+  });
+  return JSON.stringify({ ...schema, $schema: undefined });
+}
 
 export function describe({ title, operations }: Descriptor): string {
-  const lines = Object.entries(operations).map(([name, { kind, about, input }]) => {
-    const schema = JSON.stringify(z.toJSONSchema(input), (key, value) =>
-      NOISE.has(key) ? undefined : value,
-    );
-    return `- ${name} (${kind}): ${about} ${schema}`;
-  });
+  const lines = Object.entries(operations).map(
+    ([name, { kind, about, input }]) => `- ${name} (${kind}): ${about} ${compactSchema(input)}`,
+  );
   const rules = `A write waits for a maintainer. Every read also takes "offset", to go on where a result was cut.`;
   return [`${title}'s operations, each with the JSON Schema of its input. ${rules}`, ...lines].join("\n");
 }
