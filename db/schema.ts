@@ -64,6 +64,8 @@ export const repositories = pgTable("repositories", {
   appSlug: text().notNull(),
   /** The settings file on the default branch; empty when there is none. */
   settings: bytes().notNull(),
+  /** The last version of it that was valid. */
+  validSettings: bytes().notNull().default(sql`''`),
   dryRun: boolean().notNull(),
   /** The App no longer has access. */
   removed: boolean().notNull().default(false),

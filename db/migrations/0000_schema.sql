@@ -116,6 +116,7 @@ CREATE TABLE "repositories" (
 	"clone_url" text NOT NULL,
 	"app_slug" text NOT NULL,
 	"settings" "bytea" NOT NULL,
+	"valid_settings" "bytea" DEFAULT '' NOT NULL,
 	"dry_run" boolean NOT NULL,
 	"removed" boolean DEFAULT false NOT NULL
 );

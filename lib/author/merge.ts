@@ -1,3 +1,4 @@
+import { sides } from "#lib/cases/change-rules.ts";
 import type { Sandbox } from "#lib/sandbox/sandbox.ts";
 import type { Checkpoint } from "./checkpoints.ts";
 import { git } from "./git.ts";
@@ -22,9 +23,9 @@ export async function mergeTrees(
     script: `ours=$(git commit-tree "$1" -p "$2" -m work)
       theirs=$3
       [ $4 = false ] || theirs=$(git commit-tree "$3^{tree}" -p "$2" -m push)
-      git update-ref refs/heads/yours $ours
-      git update-ref refs/heads/theirs $theirs
-      git -c core.quotePath=false merge-tree --write-tree --name-only --no-messages yours theirs > /tmp/merge || [ $? = 1 ]
+      git update-ref refs/heads/${sides.ours} $ours
+      git update-ref refs/heads/${sides.theirs} $theirs
+      git -c core.quotePath=false merge-tree --write-tree --name-only --no-messages ${sides.ours} ${sides.theirs} > /tmp/merge || [ $? = 1 ]
       merged=$(head -n 1 /tmp/merge)
       git diff-tree -r --name-only "$2" $merged -- .github/workflows | wc -l
       cat /tmp/merge

@@ -3,6 +3,10 @@ import picomatch from "picomatch";
 import { type Settings, settingsPath } from "#lib/config/settings.ts";
 import type { CandidateFile } from "./events.ts";
 
+/** The names of the two sides in the merges that Docket makes. */
+export const sides = { ours: "your-work", theirs: "their-work" };
+const conflictMarker = new RegExp(`^(<{7,} ${sides.ours}|>{7,} ${sides.theirs})`, "m");
+
 const alwaysProtected = [".github/workflows", ".github/actions", settingsPath];
 
 /** A pattern covers what it matches and everything under that, in any letter case. */
@@ -23,6 +27,9 @@ export function brokenRule(change: { patch: Buffer; files: CandidateFile[] }, se
 
   const submodule = change.files.find(({ mode }) => mode === "160000");
   if (submodule) return `${submodule.path} is a git repository of its own, which Docket cannot publish.`;
+
+  const marked = change.files.find(({ content }) => content && conflictMarker.test(atob(content)));
+  if (marked) return `Conflict markers are left in ${marked.path}.`;
 
   const kb = Math.ceil(change.patch.length / 1024);
   if (kb > settings.maxPatchKb) return `The patch is ${kb} KB, and the limit is ${settings.maxPatchKb} KB.`;

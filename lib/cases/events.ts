@@ -98,6 +98,7 @@ export type HandOff = {
     | "environment"
     | "settings"
     | "no-model"
+    | "unreadable"
     | "publish"
     | "error";
   detail: string;
@@ -126,7 +127,7 @@ export type CaseEvent =
   | { type: "released"; candidateId: number; by: string }
   | { type: "budget-raised"; usd: number; by: string }
   | { type: "waived"; commit: string; by: string }
-  | { type: "settings-mended" }
+  | { type: "mended" }
   // From the author
   | { type: "planned"; steps: { text: string; done: boolean }[] }
   | { type: "replied"; text: string; thread?: number }

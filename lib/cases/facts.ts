@@ -103,18 +103,18 @@ function apply(facts: Facts, event: Logged): void {
       facts.handOff = event;
       return;
     case "head-moved":
-      if (facts.handOff?.cause === "workflows") facts.handOff = undefined;
+      if (facts.handOff?.cause === "workflows" || isAuthorsHandOff(facts.handOff)) facts.handOff = undefined;
       return;
     case "commented":
     case "reviewed":
       if (event.role === "maintainer" && isAuthorsHandOff(facts.handOff)) facts.handOff = undefined;
       return;
-    case "settings-mended":
-      if (facts.handOff?.cause === "settings") facts.handOff = undefined;
+    case "mended":
+      facts.handOff = undefined;
       return;
     case "budget-raised":
       facts.extraBudgetUsd += event.usd;
-      if (facts.run?.budgetLow) facts.handOff = undefined;
+      if (facts.run?.budgetLow && isAuthorsHandOff(facts.handOff)) facts.handOff = undefined;
       return;
     case "released":
       facts.confidential = false;
@@ -138,6 +138,8 @@ function approve(facts: Facts, approval: Approval & { id: number }): void {
     facts.run = newRun(approval, facts.runCount);
     facts.dryRun = false;
   }
+  // Nobody knows yet whether it is a vulnerability.
+  if (facts.triage === "failed") facts.triage = undefined;
   facts.stop = undefined;
   facts.handOff = undefined;
 }

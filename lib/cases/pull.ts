@@ -24,6 +24,10 @@ export type PullFacts = PullRef & {
   /** Whether this run opened it. */
   isOwn: boolean;
   reading?: Reading;
+  /** Since when GitHub has not known whether it merges. No webhook says when it does. */
+  unknownSince?: string;
+  /** The candidate that its description was first written for. */
+  openedWith?: number;
   oldHeads: string[];
   /** Review comments that the author has not answered. */
   findings: (Finding & { by: string })[];
@@ -56,12 +60,22 @@ export function moveHead(run: Run, head: Head): void {
 export function applyToPull(run: Run, pull: PullFacts, event: Logged): void {
   const head = "commit" in event && event.commit === run.head?.commit ? run.head : undefined;
   switch (event.type) {
+    case "approved":
+      // Asking again is how a proof is repeated, with mended settings or another variable.
+      if (
+        event.comment &&
+        run.head &&
+        (run.goal === "prove" || (!run.head.isOwn && run.head.proof?.verdict !== "proven"))
+      )
+        run.head.proof = undefined;
+      break;
     case "head-moved": {
-      const { commit, tree, branch, isFork, target, mergeBase, chain, conflicts } = event;
+      const { commit, tree, branch, isFork, target, mergeBase, chain } = event;
+      // Whoever pushed has merged or rebased, which overtakes the author's merge.
+      if (mergeBase !== run.head?.mergeBase) run.mergeParent = undefined;
       moveHead(run, { commit, tree, branch, mergeBase, isFork, isOwn: false, since: event.loggedAt });
       run.origin = { id: chain, commit };
       run.base = { branch: target, commit: run.mergeParent ?? mergeBase };
-      run.hasConflicts ||= conflicts.length > 0;
       if (run.candidate && run.candidate.stage !== "pushed") run.candidate.stage = "returned";
       break;
     }
@@ -69,7 +83,6 @@ export function applyToPull(run: Run, pull: PullFacts, event: Logged): void {
       run.origin = { id: event.chain, commit: event.target.commit };
       run.base = event.target;
       run.mergeParent = event.target.commit;
-      run.hasConflicts = true;
       break;
     case "head-proved":
       if (head) head.proof = event.proof;
@@ -80,6 +93,8 @@ export function applyToPull(run: Run, pull: PullFacts, event: Logged): void {
       break;
     case "read":
       pull.reading = event.reading;
+      pull.unknownSince =
+        event.reading.mergeable === null ? (pull.unknownSince ?? event.loggedAt) : undefined;
       break;
     case "reviewed":
       pull.threads.push(...event.findings.flatMap(({ thread }) => thread ?? []));

@@ -88,5 +88,5 @@ function merge({ mergeable, isDraft, overdue }: Reading): Condition {
   if (mergeable === false) return blocked("It conflicts with the target branch");
   if (isDraft) return blocked("It is a draft");
   if (mergeable) return met("It merges cleanly");
-  return (overdue.checks ? blocked : waiting)("GitHub has yet to say whether it merges");
+  return (overdue.merge ? blocked : waiting)("GitHub has yet to say whether it merges");
 }

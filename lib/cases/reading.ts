@@ -12,7 +12,7 @@ export type Review = {
   by: string;
   role: "maintainer" | "reviewer";
   /** `failed` is the review bot saying that it could not review. */
-  state: "approved" | "changes-requested" | "commented" | "failed";
+  state: "approved" | "changes-requested" | "commented" | "dismissed" | "failed";
   commit: string | null;
 };
 
@@ -32,5 +32,5 @@ export type Reading = {
   reviewer: string | null;
   previews: Preview[];
   /** Which deadlines had passed. */
-  overdue: { checks: boolean; review: boolean };
+  overdue: { checks: boolean; review: boolean; merge: boolean };
 };

@@ -1,19 +1,24 @@
-import { eq } from "drizzle-orm";
+import { eq, sql } from "drizzle-orm";
 import type { Db } from "#db/connect.ts";
 import { type Repository, repositories } from "#db/schema.ts";
 import { settingsInForce } from "#lib/config/settings.ts";
 
-export type RepositoryReading = Omit<Repository, "dryRun" | "removed">;
+export type RepositoryReading = Omit<Repository, "dryRun" | "removed" | "validSettings">;
 
-export const settingsOf = (repository: Pick<Repository, "settings">) =>
-  settingsInForce(repository.settings.toString());
+export const settingsOf = ({ settings, validSettings }: { settings: Buffer; validSettings?: Buffer }) =>
+  settingsInForce(settings.toString(), validSettings?.toString());
 
 export async function saveRepository(db: Db, reading: RepositoryReading): Promise<Repository> {
-  const repository = { ...reading, dryRun: settingsOf(reading).settings.dryRun, removed: false };
-  await db
+  const { settings, error } = settingsInForce(reading.settings.toString());
+  const fresh = { ...reading, removed: false, ...(!error && { validSettings: reading.settings }) };
+  // A mistake in the file never ends a dry run.
+  const dryRun = error ? sql`${repositories.dryRun} or ${settings.dryRun}` : settings.dryRun;
+  const [repository] = await db
     .insert(repositories)
-    .values(repository)
-    .onConflictDoUpdate({ target: repositories.id, set: repository });
+    .values({ ...fresh, dryRun: settings.dryRun })
+    .onConflictDoUpdate({ target: repositories.id, set: { ...fresh, dryRun } })
+    .returning();
+  if (!repository) throw new Error("The repository was not stored.");
   return repository;
 }
 

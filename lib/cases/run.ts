@@ -25,8 +25,6 @@ export type Run = {
   base?: { branch: string; commit: string };
   /** The target's commit, while a merge with it is in the work tree and not yet published. */
   mergeParent?: string;
-  /** Whether a merge may have left markers in the work tree. */
-  hasConflicts: boolean;
   plan: { text: string; done: boolean }[];
   replies: { id: number; text: string; on?: number; thread?: number }[];
   /** The author may answer each person's message once, in the thread where the last one spoke. */
@@ -69,7 +67,6 @@ export function newRun(approval: Approval & { id: number }, number: number): Run
     budgetLow: false,
     rejections: 0,
     isStarted: false,
-    hasConflicts: false,
     unattendedPushes: 0,
     pull: approval.pull && newPull(approval.pull, false),
   };
@@ -142,7 +139,7 @@ export function applyToRun(run: Run, event: Logged): HandOff | undefined {
       run.ending = { kind: "recorded" };
       break;
     case "pull-opened":
-      run.pull = newPull(event, true);
+      run.pull = { ...newPull(event, true), openedWith: run.published?.id };
       break;
     case "pull-closed":
       run.ending = { kind: event.merged ? "merged" : "closed" };

@@ -55,6 +55,7 @@ function statusOfRun(run: Run, confidential: boolean): Status {
   if (head?.isFork && !run.approvals.some(({ commit }) => commit === head.commit)) return "awaiting-approval";
   if (pull && !head?.proof) return "proving";
   if (run.goal === "prove") return "proved";
+  if (stage === "comparing" && run.budgetSpent) return "budget-spent";
   if (stage === "proving" || stage === "comparing") return "proving";
   if (stage === "cleared" && !confidential) return "publishing";
   if (run.published && !run.pull) return "publishing";
@@ -76,8 +77,7 @@ export function verdictOf({ run, handOff }: Facts): VerdictKind | null {
   return run?.candidate?.proof?.verdict ?? run?.reproduction?.proof?.verdict ?? null;
 }
 
-/** Until a report is triaged or approved, nobody knows that it is not a vulnerability. */
-export function isListed(facts: Facts): boolean {
-  const vetted = facts.triage === "failed" ? facts.run !== undefined : facts.triage !== undefined;
-  return vetted && !facts.confidential && !facts.dryRun;
+/** Until a report is triaged, nobody knows that it is not a vulnerability. */
+export function isListed({ triage, confidential, dryRun }: Facts): boolean {
+  return triage !== undefined && triage !== "failed" && !confidential && !dryRun;
 }

@@ -32,7 +32,8 @@ export function applyToSubmission(run: Run, candidate: Submission, event: Logged
     case "compared":
       candidate.doubt = event.doubt;
       candidate.stage = event.doubt === null ? "cleared" : "held";
-      if (candidate.change && run.goal === "fix") return;
+      // The goal may have grown since it was sealed, and a test alone is no fix.
+      if (candidate.change && run.goal === "fix" && candidate.proof?.verdict === "proven") return;
       candidate.stage = "returned";
       if (run.goal === "reproduce") run.ending = { kind: "reproduced" };
       else run.calledAt = event.id;
@@ -47,7 +48,7 @@ export function applyToSubmission(run: Run, candidate: Submission, event: Logged
       const { commit, branch, loggedAt: since } = event;
       const { tree, base: mergeBase, proof, releasedBy: waivedBy } = candidate;
       candidate.stage = "pushed";
-      Object.assign(run, { published: candidate, mergeParent: undefined, hasConflicts: false });
+      Object.assign(run, { published: candidate, mergeParent: undefined });
       moveHead(run, { commit, tree, branch, mergeBase, isOwn: true, isFork: false, since, proof, waivedBy });
       return ++run.unattendedPushes < maxUnattendedPushes ? undefined : { cause: "revisions", detail: "" };
     }

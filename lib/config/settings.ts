@@ -119,13 +119,14 @@ function explain(issue: z.core.$ZodIssue | undefined): { path: PropertyKey[]; pr
   return { path: issue.path, problem: `${issue.path.join(".")}: ${issue.message}` };
 }
 
-/** The settings to act on. Under an error they are the defaults, good only for saying what is wrong. */
-export function settingsInForce(source: string): { settings: Settings; error?: string } {
+/** The settings to act on. Under an error, open cases keep the last valid ones, and no work starts. */
+export function settingsInForce(source: string, lastValid = ""): { settings: Settings; error?: string } {
   try {
     return { settings: parseSettings(source) };
   } catch (error) {
     const dryRun = /^\W*dry.?run(?!\W*(false|no|off))/im.test(source.replace(/#.*|\0/g, ""));
     const { message } = error instanceof SettingsError ? error : new SettingsError(String(error));
-    return { settings: { ...parseSettings(""), dryRun }, error: message };
+    const { settings } = settingsInForce(lastValid);
+    return { settings: { ...settings, dryRun: dryRun || settings.dryRun }, error: message };
   }
 }

@@ -198,7 +198,6 @@ test("a maintainer's push in mid-revision is built on, and the author's edit is 
 }) => {
   await repo.commit(settings(`review: { bot: "${bot}" }`));
   const { pull } = await openDocketsPull({ repo, docket, model });
-  await pull.review({ by: bot, state: "APPROVED" });
   let theirs;
   github.intercept(/^PATCH .*git\/refs/, {
     before: async () => {
@@ -212,7 +211,7 @@ test("a maintainer's push in mid-revision is built on, and the author's edit is 
 
   expect(git(repo, "rev-parse", `${pull.headSha}^`)).toBe(theirs);
   expect(git(repo, "diff", "--name-only", theirs, pull.headSha)).toBe("README.md");
-  expect(pull.requestedReviewers).toEqual([bot]);
+  expect(pull.comments.filter(({ body }) => body.startsWith("@reviewer review"))).toHaveLength(1);
 });
 
 test("a push voids the evidence, and only a maintainer can waive the new head's proof", async ({
@@ -291,9 +290,14 @@ test("without the checks permission there is the comment alone, through a rename
   await repo.rename("renamed");
   await pull.comment("@docket-demo stop");
   await docket.settle();
+  const review = await pull.review({ state: "CHANGES_REQUESTED", body: "While you were away." });
+  await docket.settle();
   await issue.addLabel("docket");
   await docket.settle();
-  expect([await docket.statusOf(issue), repo.pulls.length]).toEqual(["ready-for-review", 1]);
+  expect([await docket.statusOf(issue), repo.pulls.length]).toEqual(["blocked", 1]);
+  await pull.dismissReview(review.id);
+  await docket.settle();
+  expect(await docket.statusOf(issue)).toBe("ready-for-review");
 
   await pull.close();
   await docket.settle();

@@ -27,7 +27,7 @@ export async function nextStep(context: StepContext): Promise<Step | number | nu
   if (intent) return send(intent);
 
   const readInMs = run && readDueInMs(context, run);
-  if (run?.pull && readInMs === 0) return read(run, run.pull);
+  if (run?.pull && readInMs === 0) return read(run, run.pull, facts.handOff);
   if (!isOurs || (run?.pull && !run.head)) return readInMs ?? null;
 
   if (settingsError) return handOff({ cause: "settings", detail: settingsError });

@@ -6,8 +6,8 @@ import type { WorkspaceState } from "#lib/workspace/workspace.ts";
 export type Work = {
   /** The id of the tool call whose command was started. It outlives the sandbox, so that it never runs twice. */
   startedCall?: string;
-  /** When the pull request was last read, and the pokes and the head known then. */
-  read?: { at: number; pokes: number; head?: string };
+  /** When the pull request was last read, and what had called for it. */
+  read?: { at: number; cue: string };
   sandboxes?: SandboxWork;
 };
 

@@ -10,6 +10,7 @@ test.for([
   ["@docket[bot] Fix!", { name: "start", goal: "fix", env: {} }],
   ["@docket\u00a0please **stop**.", { name: "stop" }],
   ["@docket budget $2.50", { name: "budget", usd: 2.5 }],
+  ["@docket stop working on this, I have a fix", { name: "stop" }],
   ["@docket budget", { name: "budget", usd: 5 }],
 ])("%j is a command", ([comment, command]) => {
   expect(parseCommand(comment, "docket")).toEqual(command);
@@ -23,6 +24,8 @@ test.for([
   "`@docket fix`",
   "- @docket fix",
   "<!-- @docket fix -->",
+  "@docket cancel the timer in the finally block",
+  "@docket publish only after you add a test",
   "@docket-other fix",
   "@docket/team fix",
   "",

@@ -17,17 +17,23 @@ export function parseCommand(comment: string, slug: string): Command | undefined
   if (!comment.toLowerCase().includes(`@${slug.toLowerCase()}`)) return;
   const [block] = fromMarkdown(comment.slice(0, 4000)).children;
   if (block?.type !== "paragraph" || block.children[0]?.type !== "text") return;
-  const [mention = "", ...words] = textOf(block).trim().split(/\s+/);
+  const text = textOf(block).trim();
+  const [mention = "", ...words] = text.split(/\s+/);
   if (bare(mention).replace(/\[bot\]$/, "") !== `@${slug.toLowerCase()}`) return;
 
   const [verb, argument = ""] = words.map(bare).filter((word, index) => index > 0 || word !== "please");
+  // "cancel the timer first" is advice to the author, and so an ordinary comment.
+  const standsAlone =
+    /^\S+ +(please +)?\w+( +(please|now|it|this|here|work|working|on|the case))* *([.,;:!\n—–]|$)/i.test(
+      text.replace(/[^\S\n]/g, " "),
+    );
   switch (verb) {
     case "stop":
     case "cancel":
-      return { name: "stop" };
+      return standsAlone ? { name: "stop" } : undefined;
     case "publish":
     case "waive":
-      return { name: verb };
+      return standsAlone ? { name: verb } : undefined;
     case "budget":
       return {
         name: "budget",

@@ -19,7 +19,7 @@ export async function onComment(visit: Visit, raw: unknown): Promise<string> {
   if (!known && !command) return "Ignored: it has no case.";
   const isMaintainer = await forge.canWrite(sender);
   const [live] = command ? await Promise.all([forge.issue(issue.number), visit.refresh()]) : [];
-  if (command && command.name !== "stop" && !live?.isOpen) return "Ignored: it is closed.";
+  if (command && !live?.isOpen) return "Ignored: it is closed.";
   if (command && isMaintainer) return obey(visit, command, payload);
 
   const said = { key: `comment:${comment.id}`, by: sender.login, on: issue.number };

@@ -1,5 +1,6 @@
 /** Carries out a maintainer's command. */
 import type { Refusal } from "#lib/cases/events.ts";
+import { activeRun } from "#lib/cases/facts.ts";
 import { readFacts } from "#lib/cases/log.ts";
 import { readPull } from "#lib/readiness/pull.ts";
 import { approve, cancel, raiseBudget, release, tell, waive } from "./actions.ts";
@@ -40,7 +41,7 @@ async function carryOut(
   if (command.name === "publish") return !!known && release(docket, known, request);
   if (command.name === "waive") return !!known && waive(docket, known, request);
 
-  const { goal, env } = command;
+  const { env, goal = await sideGoal(visit, issue.number) } = command;
   const approval = {
     ...request,
     via: "comment",
@@ -80,4 +81,12 @@ async function carryOut(
     return approve(docket, await visit.openCase(issue, "bisect"), { ...approval, reproduction });
   }
   return (await whyNotHandOver(visit, issue, goal)) ?? approve(docket, await visit.openCase(issue), approval);
+}
+
+/** A command with no goal continues what is under way, and must not turn a proof into a take-over. */
+async function sideGoal({ docket, findCase }: Visit, number: number) {
+  for (const track of ["fix", "prove", "bisect"] as const) {
+    const id = await findCase(number, track);
+    if (id && activeRun(await readFacts(docket.db, id))) return track === "fix" ? undefined : track;
+  }
 }

@@ -31,7 +31,7 @@ export async function onRepository(visit: Visit): Promise<string> {
   if (error) return `The settings are not valid. ${error}`;
   for (const { id, status } of await openCases(docket, repositoryId)) {
     if (status !== "handed-off") continue;
-    await tell(docket, id, ({ handOff }) => handOff?.cause === "settings" && { type: "settings-mended" });
+    await tell(docket, id, ({ handOff }) => handOff?.cause === "settings" && { type: "mended" });
   }
   return "Read the repository again.";
 }

@@ -289,6 +289,11 @@ function handedOff({ cause, detail }: HandOff, run: Run | undefined, names: Name
         output(detail),
         next("remove the cause, then comment ", retry, "."),
       ];
+    case "unreadable":
+      return [
+        heading("Docket cannot read this pull request"),
+        next("the console shows why. Docket keeps trying."),
+      ];
     case "error":
       return [
         heading("Docket met an error"),

@@ -88,10 +88,13 @@ async function readResults(forge: Forge, ref: string): Promise<Result[]> {
     statuses.paginate("GET /repos/{owner}/{repo}/commits/{ref}/statuses", where).catch(ifRefused),
   ]);
   const passes = ["success", "skipped", "neutral"];
-  // Statuses come newest first, and only the newest of each name counts.
+  // Only the newest of each name counts. GitHub keeps a check run for each time that its workflow ran.
+  const newestRuns = new Map(
+    runs.sort((a, b) => Number(a.id) - Number(b.id)).map((run) => [`${run.app?.id} ${run.name}`, run]),
+  );
   const newest = new Map(reported.toReversed().map((status) => [status.context, status]));
   return [
-    ...runs.map(
+    ...[...newestRuns.values()].map(
       ({ id, name, status, conclusion, app, output }): Result => ({
         id: `run:${id}`,
         name,

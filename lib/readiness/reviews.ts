@@ -10,12 +10,13 @@ const states: Record<string, Review["state"]> = {
   APPROVED: "approved",
   CHANGES_REQUESTED: "changes-requested",
   COMMENTED: "commented",
+  DISMISSED: "dismissed",
 };
 
 const couldNotReview =
   /\b(unable to|failed to|could not|couldn't|wasn't able to) review|review (has )?failed|encountered an error/i;
 
-/** Oldest first. A dismissed review is left out. */
+/** Oldest first. */
 export async function readReviews(
   forge: Forge,
   number: number,
@@ -41,14 +42,21 @@ export async function readReviews(
     const role = user && roles.get(user.login);
     const state = states[given];
     if (!user || !role || !state) return [];
-    const findings: Finding[] = comments
-      .filter(({ pull_request_review_id }) => pull_request_review_id === id)
-      .map((comment) => ({
-        // A reply must name its thread's first comment.
-        thread: Number(comment.in_reply_to_id ?? comment.id),
-        place: [comment.path, comment.line ?? comment.original_line].filter(Boolean).join(":"),
-        body: comment.body,
-      }));
+    const inline = comments.filter(({ pull_request_review_id }) => pull_request_review_id === id);
+    // GitHub wraps each reply in a review. The bot's is no review, and to answer it would never end.
+    if (
+      role === "reviewer" &&
+      !body &&
+      inline.length > 0 &&
+      inline.every(({ in_reply_to_id }) => in_reply_to_id)
+    )
+      return [];
+    const findings: Finding[] = inline.map((comment) => ({
+      // A reply must name its thread's first comment.
+      thread: Number(comment.in_reply_to_id ?? comment.id),
+      place: [comment.path, comment.line ?? comment.original_line].filter(Boolean).join(":"),
+      body: comment.body,
+    }));
     const hasFailed =
       role === "reviewer" &&
       state === "commented" &&
@@ -63,7 +71,7 @@ export async function readReviews(
 /** Each person's last word. A plain comment lifts no decision, except the bot's on an older commit. */
 export function standingReviews(reviews: FullReview[]): Review[] {
   const standing = new Map<string, Review>();
-  const decides = ({ state }: Review) => state === "approved" || state === "changes-requested";
+  const decides = ({ state }: Review) => state !== "commented" && state !== "failed";
   for (const { by, role, state, commit } of reviews) {
     const [last, review] = [standing.get(by), { by, role, state, commit }];
     const isKept =

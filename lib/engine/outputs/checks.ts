@@ -71,7 +71,9 @@ function requests({ number: on, reruns, reading }: PullFacts, head: Head, { sett
   const cause = review ? review.state === "failed" && "failed" : !head.isOwn && "pushed";
   if (reading.reviewer && cause) {
     const key = `review-bot:${cause}:${head.commit}`;
-    const { ask: body } = settings.review;
+    // GitHub takes a review request for Copilot, and for no other App.
+    const mention = `@${reading.reviewer.replace("[bot]", "")} review`;
+    const body = settings.review.ask ?? (reading.reviewer.startsWith("copilot") ? undefined : mention);
     intents.push(
       fixed(
         key,

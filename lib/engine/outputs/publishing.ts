@@ -34,11 +34,11 @@ export function publishIntents(facts: Facts, { subject, settings }: Place): NewI
     });
   }
   // The description of a pull request that was handed over stays its author's.
-  if (published && head && pull?.isOwn !== false) {
+  if (published && head && pull?.isOwn !== false && pull?.openedWith !== published.id) {
     const title = pullTitle(published);
     const { body, untrusted } = pullBody(published, facts.issue ? `#${facts.issue}` : facts.upstream);
     intents.push({
-      key: `pull:${published.id}:${attempt}`,
+      key: `pull:${published.id}:${pull ? "revised" : attempt}`,
       write: { kind: "pull", branch: head.branch, target: base.branch, title, body },
       untrusted: [title, ...untrusted],
     });

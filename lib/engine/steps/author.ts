@@ -55,12 +55,14 @@ async function prepare(context: StepContext, run: StartedRun, sandboxes: Sandbox
     });
   const step = await stepWorkspace(state, hostOf(context));
   if (!step.done) return save({ preparing: step.state });
+  const chain = await readCheckpoints(docket.db, { caseId: row.id, originId: run.origin.id });
   if (step.result.kind === "failed") {
-    return commit({ events: [{ type: "handed-off", cause: "environment", detail: step.result.logTail }] });
+    // After `environment` a retry starts anew, which would abandon the author's edits.
+    const cause = chain.length ? "error" : "environment";
+    return commit({ events: [{ type: "handed-off", cause, detail: step.result.logTail }] });
   }
 
   const sandbox = await docket.sandboxes.get(name);
   if (!sandbox) return save({});
-  const chain = await readCheckpoints(docket.db, { caseId: row.id, originId: run.origin.id });
   await save({ ready: { tree: await restoreCheckpoints(sandbox, chain), build: step.result.build } });
 }

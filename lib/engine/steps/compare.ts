@@ -3,6 +3,7 @@ import { readCandidate } from "#lib/cases/candidates.ts";
 import { readLog } from "#lib/cases/log.ts";
 import type { Run } from "#lib/cases/run.ts";
 import type { Submission } from "#lib/cases/submission.ts";
+import { BudgetSpent } from "#lib/costs/ledger.ts";
 import type { Step } from "../step.ts";
 import { modelFor } from "./model.ts";
 
@@ -10,11 +11,10 @@ import { modelFor } from "./model.ts";
 export const compare = ({ report }: Run, { id: candidateId, proof }: Submission): Step => ({
   limit: {
     tries: 4,
-    giveUp: () => ({
-      type: "compared",
-      candidateId,
-      doubt: "The test could not be compared with the report.",
-    }),
+    giveUp: (error) =>
+      error instanceof BudgetSpent
+        ? { type: "budget-spent", scope: error.scope }
+        : { type: "compared", candidateId, doubt: "The test could not be compared with the report." },
   },
   async run(context) {
     const { docket, row, commit } = context;

@@ -1,10 +1,12 @@
 /** Reads the pull request as it is now. A delivery only says that it is time to, so their order is nothing. */
 import { isDeepStrictEqual } from "node:util";
+import type { HandOff } from "#lib/cases/events.ts";
 import { type NewEvent, readLog } from "#lib/cases/log.ts";
 import type { Head, PullFacts } from "#lib/cases/pull.ts";
 import { readinessOf } from "#lib/cases/readiness.ts";
 import type { Reading } from "#lib/cases/reading.ts";
 import type { Run } from "#lib/cases/run.ts";
+import { messageOf } from "#lib/config/log.ts";
 import { type Result, readChecks } from "#lib/readiness/checks.ts";
 import { diagnose } from "#lib/readiness/failures.ts";
 import { readPreviews } from "#lib/readiness/previews.ts";
@@ -17,22 +19,39 @@ const minute = 60_000;
 const maxReruns = 2;
 
 /** How long until the pull request should be read again. Webhooks bring changes, so an idle one is left alone. */
-export function readDueInMs({ row }: StepContext, { pull, head, goal }: Run): number | undefined {
+export function readDueInMs({ row }: StepContext, run: Run): number | undefined {
+  const { pull, head, goal } = run;
   if (!pull) return;
   const { read } = row.work;
-  if (!read || read.pokes !== row.pokes || read.head !== head?.commit) return 0;
-  const isWaiting = !head || (goal === "fix" && readinessOf(head, pull).state === "waiting");
-  const age = head ? read.at - Date.parse(head.since) : 0;
+  if (!read || read.cue !== cueOf(row, run)) return 0;
+  const isMergeUnknown = pull.unknownSince !== undefined && !pull.reading?.overdue.merge;
+  const isWaiting =
+    !head || isMergeUnknown || (goal === "fix" && readinessOf(head, pull).state === "waiting");
+  const since = pull.unknownSince ?? head?.since;
+  const age = since ? read.at - Date.parse(since) : 0;
   const pause = isWaiting ? Math.min(Math.max(age / 2, minute / 4), 10 * minute) : 24 * 60 * minute;
   return Math.max(0, read.at + pause - Date.now());
 }
 
-export const read = (run: Run, facts: PullFacts): Step => ({
+/** A change in any of these calls for a reading. An approval can follow a time in which nobody was looking. */
+const cueOf = ({ pokes }: StepContext["row"], { head, approvals }: Run) =>
+  `${pokes} ${head?.commit} ${approvals.at(-1)?.id}`;
+
+/** If it keeps failing a maintainer is told, and it is tried again all the same. */
+export const read = (run: Run, facts: PullFacts, handOff: HandOff | undefined): Step => ({
+  limit: handOff
+    ? undefined
+    : {
+        tries: 8,
+        giveUp: (error) => ({ type: "handed-off", cause: "unreadable", detail: messageOf(error) }),
+      },
   async run(context) {
     const { forge, row } = context;
     const pull = await readSettledPull(forge, facts.number);
-    const work = { ...row.work, read: { pokes: row.pokes, head: run.head?.commit, at: Date.now() } };
-    await context.commit({ work, ...(await changesFrom(context, run, facts, pull)) });
+    const work = { ...row.work, read: { cue: cueOf(row, run), at: Date.now() } };
+    const { events = [], also } = await changesFrom(context, run, facts, pull);
+    const mended = handOff?.cause === "unreadable" ? [{ type: "mended" } as const] : [];
+    await context.commit({ work, events: [...mended, ...events], also });
   },
 });
 
@@ -60,7 +79,9 @@ async function readHead(context: StepContext, head: Head, facts: PullFacts, pull
     readChecks(forge, pull),
     readReviews(forge, pull.number, settings.review.bot),
   ]);
-  const minutes = (Date.now() - Date.parse(head.since)) / minute;
+  const minutesSince = (time: string) => (Date.now() - Date.parse(time)) / minute;
+  const minutes = minutesSince(head.since);
+  const unknownFor = pull.mergeable === null && facts.unknownSince ? minutesSince(facts.unknownSince) : -1;
   const reading: Reading = {
     head: commit,
     isDraft: pull.isDraft,
@@ -73,6 +94,7 @@ async function readHead(context: StepContext, head: Head, facts: PullFacts, pull
     overdue: {
       checks: minutes >= settings.checksDeadlineMinutes,
       review: minutes >= settings.review.deadlineMinutes,
+      merge: unknownFor >= settings.checksDeadlineMinutes,
     },
   };
   const isNews = !isDeepStrictEqual(JSON.parse(JSON.stringify(reading)), facts.reading);
@@ -85,7 +107,7 @@ async function readHead(context: StepContext, head: Head, facts: PullFacts, pull
 }
 
 function reviewEvent({ id, by, role, state, body, findings }: FullReview): NewEvent[] {
-  if (state === "failed" || (!body.trim() && findings.length === 0)) return [];
+  if (state === "failed" || state === "dismissed" || (!body.trim() && findings.length === 0)) return [];
   // A request with no inline comments is one finding, which a plain reply answers.
   const whole = state === "changes-requested" && findings.length === 0 ? [{ body }] : [];
   return [

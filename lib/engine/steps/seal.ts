@@ -26,7 +26,6 @@ export async function seal(
 
   const problem =
     (paths.length === 0 ? "You have changed nothing." : brokenRule(change, settings)) ??
-    (run.hasConflicts ? leftoverMarkers(change) : undefined) ??
     (purpose === "submit" && (!testsOnly || run.pull) ? incomplete(context, input, change) : undefined);
   if (problem) return { text: `Refused. ${problem}` };
 
@@ -61,10 +60,4 @@ function incomplete({ run, settings, workspace }: AuthorContext, input: SealInpu
   if (changeset && !files.some(({ path, content }) => content !== null && pathMatcher([changeset])(path))) {
     return `This repository requires a changeset: a file that matches ${changeset}.`;
   }
-}
-
-function leftoverMarkers({ patch }: Change) {
-  return /^\+(<{7}|>{7}) /m.test(patch.toString("latin1"))
-    ? "Conflict markers are left in the work tree."
-    : undefined;
 }

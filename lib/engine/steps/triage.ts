@@ -1,10 +1,17 @@
+import { messageOf } from "#lib/config/log.ts";
 import { labelsFor, possibleAreas } from "#lib/triage/labels.ts";
 import { triageIssue } from "#lib/triage/triage.ts";
 import type { Step } from "../step.ts";
 import { modelFor, modelName } from "./model.ts";
 
 export const triage: Step = {
-  limit: { tries: 3, giveUp: () => ({ type: "triage-skipped", cause: "failed" }) },
+  limit: {
+    tries: 3,
+    giveUp: (error, { facts }) =>
+      facts.run
+        ? { type: "handed-off", cause: "error", detail: messageOf(error) }
+        : { type: "triage-skipped", cause: "failed" },
+  },
   async run(context) {
     const { facts, forge, settings, commit } = context;
     if (!modelName(context, "triage"))
