@@ -12,11 +12,13 @@ const board = z.object({ cases: z.array(z.object({ group: z.string() })) });
 
 const demo = await runDocket("demo", { DOCKET_DATA_DIR: join(tmpdir(), "docket-screenshots") });
 try {
-  async function settledCases() {
+  // The pull request goes through CI and a review, so it is the last to settle.
+  async function isSettled() {
     const { cases } = board.parse(await (await fetch(`${demo.url}/api/cases`)).json());
-    return cases.filter(({ group }) => group !== "working").length;
+    const groups = cases.map(({ group }) => group);
+    return groups.includes("ready-for-review") && !groups.includes("working");
   }
-  await expect.poll(settledCases, { timeout: 600_000 }).toBe(samples.length);
+  await expect.poll(isSettled, { timeout: 900_000 }).toBe(true);
 
   await using browser = await chromium.launch(launchOptions);
   const page = await browser.newPage({ viewport: { width: 1200, height: 640 } });
