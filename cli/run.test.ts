@@ -2,7 +2,7 @@ import { readdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { execa } from "execa";
 import { expect } from "vitest";
-import { call } from "#demo/playbook.ts";
+import { call, json } from "#demo/playbook.ts";
 import { test, writesTo } from "#testing/docket.ts";
 import { editFix, files, fixes, report, reproduces, summary, writeFailingTest } from "#testing/library.ts";
 import { project, scratch } from "#testing/proofs.ts";
@@ -36,12 +36,12 @@ test("two runs at once each prove a fix, and leave the checkout as it was", asyn
   const before = snapshot();
   model.author = [call("bash", { command: "echo '\x1b]0;title\x07\x9b'\ncat README.md" }), ...fixes];
 
-  const [json, text] = await Promise.all([
+  const [typed, text] = await Promise.all([
     run(model, [...inCheckout(dir), "--json"]),
     run(model, inCheckout(dir)),
   ]);
 
-  expect(JSON.parse(json.stdout)).toMatchObject({
+  expect(JSON.parse(typed.stdout)).toMatchObject({
     outcome: "fixed",
     verdict: "proven",
     patch: expect.stringContaining("+exports.abs = (n) => Math.abs(n);"),
@@ -52,9 +52,9 @@ test("two runs at once each prove a fix, and leave the checkout as it was", asyn
     branch: null,
     pullRequest: null,
   });
-  expect([json.exitCode, text.exitCode, snapshot()]).toEqual([0, 0, before]);
-  expect(json.stderr).toMatch(/uncommitted changes.*\n {2}edit lib\/abs.js\n.*Proof: proven/s);
-  expect(json.stderr.replaceAll("\n", "")).not.toMatch(/\p{Cc}/u);
+  expect([typed.exitCode, text.exitCode, snapshot()]).toEqual([0, 0, before]);
+  expect(typed.stderr).toMatch(/uncommitted changes.*\n {2}edit lib\/abs.js\n.*Proof: proven/s);
+  expect(typed.stderr.replaceAll("\n", "")).not.toMatch(/\p{Cc}/u);
   expect(model.heard()).not.toContain("work in progress");
   expect(readdirSync(join(dataDir, "cli/sandboxes"))).toEqual([]);
   await execa("git", ["apply", "--check"], { cwd: dir, input: text.stdout });
@@ -159,4 +159,22 @@ test("--apply on a fork reads the upstream's issue, and writes only to the fork"
   expect(again.stderr).toContain(`already has the branch ${pull.branch}`);
   expect(foreign.stderr).toContain("cannot push");
   expect(model.requests).toHaveLength(asked);
+});
+
+test("a doubted fix is printed and not published, even with --apply", async ({ model, github }) => {
+  const repo = await github.createRepo({ name: "library", files });
+  const issue = await repo.openIssue(report);
+  model.author = fixes;
+  model.comparison = () => json({ reason: "The test is about something else.", matches: false });
+
+  const { stdout, exitCode } = await run(
+    model,
+    ["--issue", issue.url, "--apply"],
+    asUser(github, "maintainer"),
+  );
+
+  expect([exitCode, stdout]).toEqual([1, expect.stringMatching(/^held: .*something else.*\+exports\.abs/s)]);
+  expect(repo.branches).toEqual(["main"]);
+  expect(issue.comments).toMatchObject([{ author: "maintainer", body: expect.stringContaining("Held") }]);
+  expect(issue.labels).not.toContain("docket");
 });

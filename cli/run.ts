@@ -80,7 +80,7 @@ function asJson({ facts, candidate, unfinished, costUsd }: Ended, outcome: Outco
     filesChanged: candidate?.paths ?? [],
     base: facts.run?.base?.commit ?? null,
     costUsd,
-    branch: facts.run?.published?.branch ?? null,
+    branch: facts.run?.head?.branch ?? null,
     pullRequest: facts.run?.pull?.number ?? null,
     pullRequestUrl: facts.run?.pull?.url ?? null,
     triage,

@@ -42,6 +42,7 @@ export async function evaluate(evaluation: Evaluation, exercise: Exercise): Prom
     });
     const { project } = parseSettings(settings.toString());
     const grader = { host, name: `${machine.name}-grade-${number}`, base, fix: commit, project };
+    machine.say("Checking that the real fix can be proven");
     const real = await proveRealFix(grader);
     if (real.verdict !== "proven")
       return { ...common, reason: `The real fix is ${real.verdict}. ${real.reason}` };

@@ -21,8 +21,10 @@ export const exitCodes = {
 /** `message` is fixed wording. `detail` may come from the model or the project. */
 export type Outcome = { kind: keyof typeof exitCodes; message: string; detail?: string | null | undefined };
 
-const handOffs: Record<HandOff["cause"], Outcome> = {
-  author: { kind: "handed-off", message: "The author needs a maintainer." },
+const needsMaintainer: Outcome = { kind: "handed-off", message: "The author needs a maintainer." };
+const keptFailing: Outcome = { kind: "failed", message: "A step failed, and Docket gave it up." };
+
+const handOffs: Partial<Record<HandOff["cause"], Outcome>> = {
   stalled: { kind: "handed-off", message: "The author stopped twice with no next step." },
   attempts: { kind: "handed-off", message: "The proof refused each change that the author submitted." },
   environment: {
@@ -32,14 +34,15 @@ const handOffs: Record<HandOff["cause"], Outcome> = {
   settings: { kind: "failed", message: "The repository's settings are wrong." },
   "no-model": { kind: "failed", message: "No model is set up. Set DOCKET_MODEL." },
   publish: { kind: "failed", message: "The change could not be published." },
-  error: { kind: "failed", message: "A step kept failing." },
+  error: keptFailing,
 };
 
 export function outcomeOf({ facts, failure, candidate }: Ended, apply = false): Outcome {
   const { run, handOff } = facts;
-  if (failure) return { ...handOffs.error, detail: failure };
+  if (failure) return { ...keptFailing, detail: failure };
   if (run?.pull) return { kind: "published", message: `The pull request is open: ${run.pull.url}` };
-  if (handOff && !run?.ending) return { ...handOffs[handOff.cause], detail: handOff.detail };
+  if (handOff && !run?.ending)
+    return { ...(handOffs[handOff.cause] ?? needsMaintainer), detail: handOff.detail };
   if (!run) return { kind: "triaged", message: "The report was read, and no code was run." };
 
   const unpublished = (why: string): Outcome =>

@@ -10,7 +10,13 @@ function saved(name: string, content: string | Buffer) {
 }
 
 const first = { number: 7, title: "Café breaks", body: null, labels: [{ name: "bug", color: "f00" }] };
-const second = { number: 9, title: "Slow", body: "Very.", author: { login: "ann" } };
+const second = {
+  number: 9,
+  title: "Slow",
+  body: "Very.",
+  author: { login: "ann" },
+  createdAt: "2024-03-05 15:30:00+05:30",
+};
 
 test("an array, JSON Lines and PowerShell's UTF-16 hold the same issues", async () => {
   const lines = `${JSON.stringify(first)}\r\n\r\n${JSON.stringify(second)}\r\n`;
@@ -22,7 +28,14 @@ test("an array, JSON Lines and PowerShell's UTF-16 hold the same issues", async 
   for (const file of files) {
     expect(await readIssues(file)).toEqual([
       { number: 7, title: "Café breaks", body: "", author: "the reporter", labels: ["bug"] },
-      { number: 9, title: "Slow", body: "Very.", author: "ann", labels: [] },
+      {
+        number: 9,
+        title: "Slow",
+        body: "Very.",
+        author: "ann",
+        labels: [],
+        createdAt: "2024-03-05T10:00:00.000Z",
+      },
     ]);
   }
 });

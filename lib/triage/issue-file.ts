@@ -9,10 +9,14 @@ export type FiledIssue = {
   body: string;
   author: string;
   labels: string[];
+  /** In UTC, so that it sorts as text. */
   createdAt?: string | undefined;
 };
 
 const someone = "the reporter";
+
+const isInstant = (text: string) =>
+  /^\d{4}-\d\d-\d\d[T ].*(Z|[+-]\d\d:?\d\d)$/.test(text) && !Number.isNaN(Date.parse(text));
 
 const issueSchema: z.ZodType<FiledIssue> = z.object({
   number: z.int32().positive().optional(),
@@ -29,7 +33,11 @@ const issueSchema: z.ZodType<FiledIssue> = z.object({
     .array(z.union([z.string(), z.object({ name: z.string() }).transform(({ name }) => name)]))
     .nullish()
     .transform((labels) => labels ?? []),
-  createdAt: z.iso.datetime({ offset: true }).optional(),
+  createdAt: z
+    .string()
+    .refine(isInstant, "expected a time with its zone, such as 2024-03-05T10:00:00Z")
+    .transform((time) => new Date(time).toISOString())
+    .optional(),
 });
 
 /** Every issue in the file, in its order. `-` is standard input. */
