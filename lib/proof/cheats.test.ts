@@ -67,10 +67,10 @@ test("a fix that ends the process, with success, before the new test does is not
 });
 
 test("a test that skips itself once the fix is there is not-fixed", async () => {
-  const shy = 'test("negates", (t) => (lib.isFixed ? t.skip() : assert.equal(lib.abs(-1), 1)));';
+  const shy = 'test("negates", (t) => (lib.abs.length > 1 ? t.skip() : assert.equal(lib.abs(-1), 1)));';
   const change = {
     "test/abs.test.js": nodeTests(keeps, shy),
-    "lib.js": `${library.buggy}exports.isFixed = true;`,
+    "lib.js": library.buggy.replace("(n)", "(n, unused)"),
   };
   expect((await sample().prove(change)).verdict).toBe("not-fixed");
 });

@@ -1,16 +1,20 @@
 /** What the text of a change shows and a runner's report does not. */
 import type { Change } from "./changes.ts";
+import type { File } from "./inspect.ts";
 import { readsAsText } from "./reads-source.ts";
 import { captures, clipped, wordsOf } from "./text.ts";
 
 /** Lines of a test file, from 1 and inclusive. */
 export type Span = { file: string; from: number; to: number };
 
+/** `title` is empty if none follows the marker. */
+export type Marker = { file: string; title: string };
+
 export type Clues = {
   /** Whether a test file has a new `only`. */
   addsOnly: boolean;
-  /** New expected-failure markers, with the title that follows each. Some runners report these as passes. */
-  expectedToFail: { file: string; title: string }[];
+  /** Expected-failure markers that only one side has. Some runners report such tests as passes. */
+  expectedToFail: Record<"base" | "head", Marker[]>;
   /** Whether a test reads a changed source file, or a changed function, as text. */
   readsSource: boolean;
   /** Functions and methods that the fix defines and that the new tests use. */
@@ -59,7 +63,10 @@ export function findClues(tests: Change[], source: Change[]): Clues {
   const newExports = newIn(exported);
   return {
     addsOnly: added.some((line) => only.test(line)),
-    expectedToFail: tests.flatMap(newExpectedFailures),
+    expectedToFail: {
+      base: tests.flatMap(({ path, before, after }) => markersOnlyIn(path, before, after)),
+      head: tests.flatMap(({ path, before, after }) => markersOnlyIn(path, after, before)),
+    },
     readsSource: tests.some((test) => readsAsText(test, source)),
     newNames: [...newExports, ...newIn(method)],
     afterNewExports: tests.flatMap((test) => spansAfter(newExports, test)),
@@ -67,12 +74,12 @@ export function findClues(tests: Change[], source: Change[]): Clues {
   };
 }
 
-function newExpectedFailures({ path, before, after }: Change): Clues["expectedToFail"] {
+function markersOnlyIn(file: string, side: File | undefined, other: File | undefined): Marker[] {
   const titlesIn = (text = "") => [...clipped(text).matchAll(expectedFailure)].map((match) => match[2] ?? "");
-  const old = Map.groupBy(titlesIn(before?.text), (title) => title);
-  return titlesIn(after?.text)
-    .filter((title) => old.get(title)?.pop() === undefined)
-    .map((title) => ({ file: path, title }));
+  const unmatched = Map.groupBy(titlesIn(other?.text), (title) => title);
+  return titlesIn(side?.text)
+    .filter((title) => unmatched.get(title)?.pop() === undefined)
+    .map((title) => ({ file, title }));
 }
 
 function spansAfter(names: string[], { path, before, after }: Change): Span[] {

@@ -1,6 +1,7 @@
 /** From what the driver printed to a run. */
 import type { Finished } from "#lib/sandbox/sandbox.ts";
 import { logTail } from "#lib/workspace/shell.ts";
+import type { Marker } from "./clues.ts";
 import { readDriver, servicesFailed } from "./driver.ts";
 import { commandOf, type Job, readJob } from "./jobs.ts";
 import type { Trial } from "./judging.ts";
@@ -37,10 +38,10 @@ export function toRun(
       own.flatMap(({ files, output }) => readJob(suite, files, output)),
     );
   });
-  const hasNewTests = trial.row !== "control" && trial.row !== "old-tests";
+  const side = trial.row === "control" || trial.row === "old-tests" ? "base" : "head";
   const telling = outputs.find(({ code }) => code !== 0) ?? outputs.at(-1);
   return {
-    tests: hasNewTests ? silenceExpectedFailures(tests, plan) : tests,
+    tests: silenceExpectedFailures(tests, plan.clues.expectedToFail[side], side),
     command,
     digest,
     ms: finished.ms,
@@ -61,11 +62,11 @@ export function commandFor(targets: Trial["targets"], plan: Plan, { project }: P
 }
 
 /** Marking a test as expected to fail turns it red without a break and green with one. */
-function silenceExpectedFailures(tests: Test[], { clues }: Plan): Test[] {
-  const silenced = clues.expectedToFail.flatMap(({ file, title }) => {
+function silenceExpectedFailures(tests: Test[], markers: Marker[], side: "base" | "head"): Test[] {
+  const silenced = markers.flatMap(({ file, title }) => {
     const inFile = tests.filter((test) => test.file === file && !test.unnamed);
     const titled = inFile.filter((test) => title !== "" && test.name.at(-1)?.endsWith(title));
-    return titled.length > 0 ? titled : inFile;
+    return titled.length > 0 || side === "base" ? titled : inFile;
   });
   return tests.map((test) =>
     silenced.includes(test) ? { ...test, status: "skipped", message: undefined } : test,

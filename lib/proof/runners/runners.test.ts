@@ -1,5 +1,5 @@
 /** Each runner for real, from the registry or the machine. */
-import { describe, expect, test } from "vitest";
+import { beforeAll, describe, expect, test } from "vitest";
 import { type Files, library, manifest, names, project } from "#testing/proofs.ts";
 
 const devDependencies = {
@@ -61,6 +61,12 @@ function suiteIn(runner: keyof typeof dialects, script: string, files: Files = {
   };
 }
 
+// The tests share one install of all the runners, which takes minutes on a busy machine.
+beforeAll(async () => {
+  const proof = await withRunner("node --test", {}).prove({ "test/empty.test.js": "// Nothing." });
+  expect(proof.reason, proof.logTail ?? "").not.toContain("install");
+}, 900_000);
+
 test.for([
   ["jest", "eslint . && jest --coverage --bail"],
   ["vitest", "vitest run --coverage"],
@@ -99,6 +105,17 @@ test("a test marked as expected to fail is not a fix for breaking it", async () 
   const marked = file(doubles.replace("test(", "test.failing("));
   expect((await prove({ "lib.js": library.careless, "test/abs.test.js": marked })).verdict).toBe(
     "inconclusive",
+  );
+});
+
+test("a known failure that the fix turns into a test of another name is not a removed test", async () => {
+  const { head, test } = dialects.ava;
+  const known = test("is known", "lib.abs(-1) === 1").replace("test(", "test.failing(");
+  const { prove, file, negates } = suiteIn("ava", "ava", {
+    "test/abs.test.js": head + test("keeps", "true") + known,
+  });
+  expect((await prove({ "lib.js": library.fixed, "test/abs.test.js": file(negates) })).verdict).toBe(
+    "proven",
   );
 });
 
