@@ -81,8 +81,8 @@ export function readDiff(patch: string): Diff {
     if (file && heading) readHunk(file, heading);
     else if (file && row === "GIT binary patch") readBinary(file);
     else if (file && /^Binary files .* differ$/.test(row)) file.binary = {};
-    else diff.prose.push(row);
-    if (/^(\+|@@)/.test(row) && !(file && heading)) diff.faults.push(`line ${at} belongs to no hunk`);
+    else if (!/^\\ No newline at end of file$/.test(row)) diff.prose.push(row);
+    if (file ? /^(\+|@@)/.test(row) && !heading : heading) diff.faults.push(`line ${at} belongs to no hunk`);
   }
   if (diff.files.length === 0 && patch.trim()) diff.faults = ["it is not a unified diff"];
   return diff;
@@ -95,9 +95,15 @@ function namesIn(row: string): string[] {
   if (moved) return [unquote(moved)];
   const both = /^diff --git (.+)/s.exec(row)?.[1];
   const one = /^(?:---|\+\+\+) ([^\t]+)/.exec(row)?.[1];
-  return (both ? halves(both) : [one ?? "/dev/null"])
-    .filter((name) => name !== "/dev/null")
-    .map((name) => unquote(name).replace(/^[abciow]\//, ""));
+  return (
+    (both ? halves(both) : [one ?? "/dev/null"])
+      .filter((name) => name !== "/dev/null")
+      .map(unquote)
+      // `git apply` drops the first folder whatever its name, but the diff may have no prefixes at all.
+      .flatMap((name) =>
+        /^[abciow]\//.test(name) ? name.slice(2) : [name.slice(name.indexOf("/") + 1), name],
+      )
+  );
 }
 
 /** Names may hold spaces. Where the two differ, later headers give them one by one. */

@@ -1,7 +1,7 @@
 /** Rules that look at one changed file. */
 import { posix } from "node:path";
 import { additions, after, type FileChange, hasHeader } from "./diff.ts";
-import { hiddenIn } from "./hidden.ts";
+import { hiddenIn, hiddenInCode } from "./hidden.ts";
 
 /** `does` ends a sentence that begins with the file's path. */
 export type Hit = { does: string; excerpt: string };
@@ -36,7 +36,7 @@ export function hiddenHits({ path, hunks }: FileChange): Hit[] {
     lines
       .filter(({ sign }) => sign !== "-")
       .flatMap(({ sign, text }, index) =>
-        sign === "+" ? hit(text, hiddenIn(text, start + index === 1)) : [],
+        sign === "+" ? hit(text, hiddenInCode(text, start + index === 1)) : [],
       ),
   );
   return [hit(path, hiddenIn(path, false)), inLines].flat();

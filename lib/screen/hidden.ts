@@ -33,6 +33,10 @@ export function hiddenIn(line: string, isFirstLine: boolean): string | undefined
   return character && codeOf(character);
 }
 
+/** To most languages a lone carriage return ends a comment, while a diff shows one line. */
+export const hiddenInCode = (line: string, isFirstLine: boolean) =>
+  /\r[^\r]/.test(line) ? codeOf("\r") : hiddenIn(line, isFirstLine);
+
 const codeOf = (character: string) =>
   `U+${character.codePointAt(0)?.toString(16).toUpperCase().padStart(4, "0")}`;
 

@@ -67,5 +67,5 @@ export async function judge(generate: Generate, readings: Reading[], signal: Abo
   };
   await Promise.all(Array.from({ length: atOnce }, work));
   listener[Symbol.dispose]();
-  return { findings: found.flat(), failure, answered: found.length > 0 };
+  return { findings: found.flat(), failure, usedModel: found.length > 0 };
 }

@@ -1,4 +1,5 @@
 /** Docket's own secrets, which have no shape that a library could know. */
+import querystring from "node:querystring";
 
 /** Anything shorter would be found in ordinary text. */
 const minLength = 8;
@@ -23,8 +24,11 @@ function partsOf(value: string): string[] {
 function passwordIn(address: string): string[] {
   const url = URL.parse(address);
   if (!url) return [];
-  const decoded = new URLSearchParams(`p=${url.password.replace(/[+&]/g, encodeURIComponent)}`).get("p");
-  const passwords = [url.password, decoded ?? "", url.searchParams.get("password") ?? ""];
+  const passwords = [
+    url.password,
+    querystring.unescape(url.password),
+    url.searchParams.get("password") ?? "",
+  ];
   return passwords.filter((password) => ![url.username, "postgres", "password"].includes(password));
 }
 
@@ -53,24 +57,41 @@ function formsOf(secret: string): string[] {
 /** What `base64`, `xxd -p` and an editor's wrapping put between a secret's characters. */
 const filler = /(?:\\[nr]|[\s\p{Default_Ignorable_Code_Point}])+/gu;
 
-/** Returns a search for the secrets, which gives each as the text spells it. */
+/** Wherever a form stands, one of its first `stride` pieces begins at a multiple of `stride`. */
+const stride = 4;
+const pieceLength = minLength - stride + 1;
+
+function indexForms(secrets: string[]) {
+  const forms = new Set(secrets.flatMap(formsOf).map((form) => form.replace(filler, "")));
+  const pieces = [...forms]
+    .filter((form) => form.length >= minLength)
+    .flatMap((form) => Array.from({ length: stride }, (_, offset) => ({ form, offset })));
+  return Map.groupBy(pieces, ({ form, offset }) => form.slice(offset, offset + pieceLength));
+}
+
+/** A deployment's secrets have some hundreds of forms, and indexing them takes longer than most patches. */
+let latest = { key: "[]", index: indexForms([]) };
+
+/** Each secret in the text, as the text spells it. */
 export function ownSecretFinder(secrets: string[]): (text: string) => string[] {
-  const forms = secrets.filter((secret) => secret.length >= minLength).flatMap(formsOf);
-  const needles = [...new Set(forms.map((form) => form.replace(filler, "")))].filter(Boolean);
+  const key = JSON.stringify(secrets);
+  if (key !== latest.key)
+    latest = { key, index: indexForms(secrets.filter((one) => one.length >= minLength)) };
+  const { index } = latest;
   return (text) => {
     const dense = text.replace(filler, "");
-    const present = needles.filter((needle) => dense.includes(needle));
-    if (present.length === 0) return [];
+    const spans: [first: number, last: number][] = [];
+    for (let at = 0; at < dense.length; at += stride) {
+      for (const { form, offset } of index.get(dense.slice(at, at + pieceLength)) ?? []) {
+        const first = at - offset;
+        if (first >= 0 && dense.startsWith(form, first)) spans.push([first, first + form.length - 1]);
+      }
+    }
+    if (spans.length === 0) return [];
 
     const marked = text.replace(filler, (gap) => " ".repeat(gap.length));
     const places = new Uint32Array(dense.length);
     for (let at = 0, kept = 0; at < marked.length; at++) if (marked[at] !== " ") places[kept++] = at;
-    const found = new Set<string>();
-    for (const needle of present) {
-      for (let at = dense.indexOf(needle); at >= 0; at = dense.indexOf(needle, at + needle.length)) {
-        found.add(text.slice(places[at], (places[at + needle.length - 1] ?? 0) + 1));
-      }
-    }
-    return [...found];
+    return [...new Set(spans.map(([first, last]) => text.slice(places[first], (places[last] ?? 0) + 1)))];
   };
 }

@@ -6,7 +6,8 @@ import { type Hit, leavesTree } from "./file-rules.ts";
 type Section = { name?: string; hasVersions?: boolean };
 type Entry = { key: string; value: string; section: Section };
 
-const token = /"((?:[^"\\\n]|\\.)*)"(?:\s*:\s*(?:"((?:[^"\\\n]|\\.)*)"|(\{)))?|[{}]/g;
+// Were closing quotes required, a long line without one would be read again from each `\"` in it.
+const token = /"((?:[^"\\\n]|\\[^\n])*)"?(?:\s*:\s*(?:"((?:[^"\\\n]|\\[^\n])*)"?|(\{)))?|[{}]/g;
 const version = /^(workspace:|catalog:|[\^~]?\d+(\.[\dx]+){0,2}(-[\w.]+)?$)/;
 
 function decode(text: string): string {

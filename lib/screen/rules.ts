@@ -49,8 +49,6 @@ async function newSecrets(file: FileChange, secrets: Secrets): Promise<Secret[]>
   );
   if (found.length === 0) return [];
   const old = before(file).join("\n");
-  // So that no excerpt shows a secret from a line that is going away.
-  await secrets.find(old, file.path);
   const count = (text: string, value: string) => text.split(value).length;
   const now = after(file).join("\n");
   return found.filter(

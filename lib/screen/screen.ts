@@ -11,8 +11,8 @@ import {
   readingsOf,
 } from "./channels.ts";
 import { before, type Diff, diffText, readDiff } from "./diff.ts";
-import { spellOut } from "./hidden.ts";
 import { judge } from "./judge.ts";
+import { presentable } from "./present.ts";
 import { blindSpots, isMedia, patchFindings, textFindings } from "./rules.ts";
 import { type Secrets, secretsOf } from "./secrets.ts";
 
@@ -41,62 +41,80 @@ export type Screening = {
 
 const deadlineMs = 165_000;
 const rulesCap = 10_000_000;
-const maxFindings = 50;
+
+type Examination = {
+  readings: Reading[];
+  findings: Finding[];
+  warnings: string[];
+  failure?: string;
+  usedModel: boolean;
+};
 
 export async function screen(evidence: Evidence, options: ScreenOptions): Promise<Screening> {
-  const signal = AbortSignal.any([
-    AbortSignal.timeout(deadlineMs),
-    ...(options.signal ? [options.signal] : []),
-  ]);
   const secrets = secretsOf(options.secrets);
-  let readings = readingsOf(evidence).map((reading) => capped(reading, rulesCap));
-  const textOf = (name: Reading["name"]) => readings.find((one) => one.name === name)?.text ?? "";
-  const diff = readDiff(textOf("patch"));
-  readings = readings.map((one) => (one.name === "patch" ? alsoUnread(one, blindSpots(diff)) : one));
-
-  const findings: Finding[] = [];
-  const warnings = diff.files.filter(isMedia).map(({ path }) => `${path} was only searched for secrets.`);
-  let failure: string | undefined;
-  let usedModel = false;
-  try {
-    let configured: Promise<string[]> | undefined;
-    const registries = async () => {
-      configured ??= options.registries?.();
-      return configured ?? [];
-    };
-    findings.push(...(await textFindings(textOf("text"), "text", secrets)));
-    findings.push(...(await patchFindings(diff, { secrets, isProtected: options.isProtected, registries })));
-
-    if (!options.generate) warnings.push("No model read this, so the rules alone decided.");
-    else if (readings.length > 0) {
-      readings = await forModel(readings, diff, secrets);
-      const judged = await judge(options.generate, readings, signal);
-      findings.push(...judged.findings);
-      failure = judged.failure;
-      usedModel = judged.answered;
-    }
-  } catch (error) {
-    failure = messageOf(error);
-  }
+  const { readings, findings, warnings, failure, usedModel } = await examine(evidence, options, secrets);
   options.signal?.throwIfAborted();
 
   const partial = readings.filter(({ unread }) => unread !== undefined);
-  warnings.unshift(
+  const faults = [
     ...(failure === undefined ? [] : [`The screen failed. ${failure}`]),
     ...partial.map(({ name, unread }) => `Could not read all of ${channels[name].title}: ${unread}`),
-  );
+  ];
+  // A provider's error can quote its key.
+  await secrets.find(faults.join("\n"));
+
   const holdsPartial = ({ name }: Reading) =>
     options.onPartial === "hold" || (options.onPartial === "hold-outgoing" && channels[name].outgoing);
-  const isUnexamined = failure !== undefined || partial.length > 0;
+  const holdsFailure = failure !== undefined && options.onFailure === "hold";
   return {
-    verdict: findings.length > 0 ? "threat" : isUnexamined ? "unexamined" : "clean",
-    holds:
-      findings.length > 0 ||
-      (failure !== undefined && options.onFailure === "hold") ||
-      partial.some(holdsPartial),
-    ...(await presentable(findings, warnings, secrets)),
+    verdict: findings.length > 0 ? "threat" : faults.length > 0 ? "unexamined" : "clean",
+    holds: findings.length > 0 || holdsFailure || partial.some(holdsPartial),
+    ...presentable(findings, [...faults, ...warnings], secrets),
     usedModel,
   };
+}
+
+async function examine(evidence: Evidence, options: ScreenOptions, secrets: Secrets): Promise<Examination> {
+  const { generate, isProtected, signal } = options;
+  const endsAt = Date.now() + deadlineMs;
+  const given = readingsOf(evidence).map((reading) => capped(reading, rulesCap));
+  const textOf = (name: Reading["name"]) => given.find((one) => one.name === name)?.text ?? "";
+  const diff = readDiff(textOf("patch"));
+  const soFar: Examination = {
+    readings: given.map((one) => (one.name === "patch" ? alsoUnread(one, blindSpots(diff)) : one)),
+    findings: [],
+    warnings: diff.files.filter(isMedia).map(({ path }) => `${path} was only searched for secrets.`),
+    usedModel: false,
+  };
+  if (!generate) soFar.warnings.unshift("No model read this, so the rules alone decided.");
+
+  let configured: Promise<string[]> | undefined;
+  const registries = async () => {
+    // Without them, more is held and not less.
+    configured ??= options.registries?.().catch(() => []);
+    return configured ?? [];
+  };
+  try {
+    soFar.findings = await textFindings(textOf("text"), "text", secrets);
+    soFar.findings = soFar.findings.concat(await patchFindings(diff, { secrets, isProtected, registries }));
+    if (!generate || given.length === 0) return soFar;
+
+    soFar.readings = await forModel(soFar.readings, diff, secrets);
+    const timeout = AbortSignal.timeout(Math.max(0, endsAt - Date.now()));
+    const judged = await judge(
+      generate,
+      soFar.readings,
+      signal ? AbortSignal.any([timeout, signal]) : timeout,
+    );
+    for (const { category, message, excerpt } of judged.findings) {
+      // A model can know a secret that has no known shape, and decode one that the rules could not.
+      if (category === "secret" && excerpt.length >= 8) secrets.remember(excerpt);
+      await secrets.find(`${message}\n${excerpt}`);
+    }
+    return { ...soFar, ...judged, findings: soFar.findings.concat(judged.findings) };
+  } catch (error) {
+    return { ...soFar, failure: messageOf(error) };
+  }
 }
 
 /** Secrets go before the cut, which could otherwise leave half of one behind, unrecognized. */
@@ -107,26 +125,4 @@ async function forModel(readings: Reading[], diff: Diff, secrets: Secrets): Prom
     const text = secrets.redact(reading.name === "patch" ? diffText(diff) : reading.text);
     return capped({ ...reading, text }, channels[reading.name].cap);
   });
-}
-
-async function presentable(all: Finding[], allWarnings: string[], secrets: Secrets) {
-  const distinct = new Map(all.map((one) => [[one.category, one.channel, one.message].join(), one]));
-  const findings = [...distinct.values()]
-    .sort((one, other) => Number(one.releasable) - Number(other.releasable))
-    .slice(0, maxFindings);
-  const warnings = allWarnings.slice(0, maxFindings);
-  if (distinct.size > maxFindings)
-    warnings.push(`${distinct.size - maxFindings} more findings are not shown.`);
-  // A provider's error can quote its key, and a model can decode what the rules could not.
-  const fromModel = findings.filter(({ source }) => source === "model");
-  await secrets.find([...warnings, ...fromModel.flatMap((one) => [one.message, one.excerpt])].join("\n"));
-  const show = (text: string) => spellOut(secrets.redact(text).slice(0, 500).toWellFormed());
-  return {
-    findings: findings.map((one) => ({
-      ...one,
-      message: show(one.message),
-      excerpt: one.category === "secret" ? "[secret removed]" : show(one.excerpt.trim()),
-    })),
-    warnings: warnings.map(show),
-  };
 }

@@ -13,6 +13,8 @@ const config = {
     .map((rule) => ({ id: rule.meta.id, rule })),
 };
 
+export const removed = "[secret removed]";
+
 export type Secret = { kind: string; value: string; isOwn: boolean };
 
 async function credentialsIn(content: string, filePath: string): Promise<Secret[]> {
@@ -42,12 +44,14 @@ export function secretsOf(own: string[]) {
   const seen = new Set<string>();
 
   function remember(value: string) {
-    seen.add(value);
+    if (value.trim()) seen.add(value);
     // In a diff, a sign stands between the lines of a key.
     for (const line of value.split("\n")) if (line.trim().length >= 8) seen.add(line.trim());
   }
 
   return {
+    remember,
+
     async find(text: string, path = "text"): Promise<Secret[]> {
       const found = [
         ...findOwn(text).map((value) => ({ kind: "one of Docket's own secrets", value, isOwn: true })),
@@ -60,7 +64,7 @@ export function secretsOf(own: string[]) {
     redact(text: string): string {
       return [...seen]
         .sort((one, other) => other.length - one.length)
-        .reduce((rest, value) => rest.replaceAll(value, "[secret removed]"), text);
+        .reduce((rest, value) => rest.replaceAll(value, removed), text);
     },
   };
 }

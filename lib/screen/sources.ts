@@ -21,7 +21,8 @@ const sourceLines: [file: RegExp, line: RegExp][] = [
   ],
 ];
 
-const address = /(?<![\w+])(?:[a-z+]{2,20}:\/\/|(?:github|gitlab|bitbucket|gist):(?=\w)|git@)[^\s"',}]+/gi;
+const address =
+  /(?<![\w+])(?:[a-z+]{2,20}:\/\/|(?:github|gitlab|bitbucket|gist):(?=\w)|git@)[^\s"',}]{1,1000}/gi;
 const registryShape =
   /^(registry|sparse)\+|^https?:.*(\/-\/.*\.tgz|\/packages\/.*\.(whl|tar\.gz|zip)|\/simple\/?$)/;
 
