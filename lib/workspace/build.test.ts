@@ -47,6 +47,11 @@ test("a runner that maps the package's name to its source needs no build", async
   expect(await buildOf({ ...library, ...config, "test/a.js": 'import "lib"' })).toBeUndefined();
 });
 
+test("a package whose name has a manual mock needs no build", async () => {
+  const mock = { "test/__mocks__/lib.js": 'module.exports = require("../../src");' };
+  expect(await buildOf({ ...library, ...mock, "test/a.js": 'import "lib"' })).toBeUndefined();
+});
+
 test("tests that run from the compiler's output are compiled, and not linted", async () => {
   const scripts = { test: "eslint . && tsc -p test && node --test dist/*.test.js" };
   expect(

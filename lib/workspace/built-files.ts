@@ -74,9 +74,11 @@ export function packagesToBuild(survey: Survey, packages: Map<string, Manifest>)
     if (packages.has(path) ? hasBuiltEntry(path) : isBuilt(path)) needed.add(owner(path));
   }
   if (byName) {
-    const named = survey.imports.flatMap(
-      ({ specifier }) => folders.get(/^(@[^/]+\/)?[^/]+/.exec(specifier)?.[0] ?? "") ?? [],
-    );
+    // jest loads a package's manual mock in its place, without being asked.
+    const mocked = new Set([...survey.files.keys()].map((path) => /__mocks__\/(.+)\.\w+$/.exec(path)?.[1]));
+    const named = survey.imports
+      .filter(({ specifier }) => !mocked.has(specifier))
+      .flatMap(({ specifier }) => folders.get(/^(@[^/]+\/)?[^/]+/.exec(specifier)?.[0] ?? "") ?? []);
     for (const folder of new Set([...named, ...[...tested].flatMap(uses)]))
       if (hasBuiltEntry(folder)) needed.add(folder);
   }
