@@ -140,8 +140,9 @@ export const intents = pgTable(
     /** The parts that a model or a project wrote. Empty means fixed wording. */
     untrusted: json().$type<string[]>().notNull(),
     state: text().$type<IntentState>().notNull().default("pending"),
-    /** How often it was claimed. After the first time, the write may already have happened. */
     attempts: integer().notNull().default(0),
+    /** From then on, the write may already have happened. */
+    firstClaimedAt: instant(),
     error: looseText(),
     createdAt: now(),
   },

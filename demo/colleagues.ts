@@ -18,7 +18,7 @@ export async function addColleagues(github: StandInGitHub, repository: RepoHandl
   repository.ci.protect({ checks: ["test"] });
   await repository.commit({
     message: "Set Docket up",
-    files: { ".github/docket.yml": `review:\n  bot: ${reviewer}\n` },
+    files: { ".github/docket.yml": `connectors: [linear]\nreview:\n  bot: ${reviewer}\n` },
   });
   const git = (...args: string[]) =>
     execFileSync("git", ["-C", repository.gitDirectory, ...args], { encoding: "utf8" });

@@ -4,6 +4,7 @@ import { rm } from "node:fs/promises";
 import { join } from "node:path";
 import { addColleagues } from "./colleagues.ts";
 import { startGitHub } from "./github/server.ts";
+import { startLinear } from "./linear.ts";
 import { startModel } from "./model/server.ts";
 import { createSampleRepository } from "./sample-repository.ts";
 import { samples } from "./samples.ts";
@@ -20,14 +21,20 @@ export async function startDemo({ directory, docketUrl, hasModel }: DemoOptions)
     directory: join(directory, "github"),
     consoleUrl: `${docketUrl}/console`,
   });
+  const linear = await startLinear();
   const model = hasModel ? undefined : await startModel(demoScript);
-  const standIns = model ? "GitHub and the model are stand-ins" : "GitHub is a stand-in";
+  const standIns = model
+    ? "GitHub and the model are stand-ins, as is Linear"
+    : "GitHub is a stand-in, as is Linear";
 
   return {
     githubUrl: github.url,
     /** An empty value unsets a variable, so that the demo never touches a real service. */
     env: {
       ...github.env,
+      ...linear.env,
+      DOCKET_LINEAR_REPOS: "demo-org/*",
+      DOCKET_NOTION_TOKEN: "",
       ...(model && {
         DOCKET_MODEL: "scripted/demo",
         DOCKET_TRIAGE_MODEL: "",

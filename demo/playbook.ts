@@ -6,8 +6,9 @@ export const call = (name: string, input: object = {}): Reply => ({ toolCalls: [
 export const json = (answer: object): Reply => ({ text: JSON.stringify(answer) });
 
 /** Which of Docket's prompts a request carries. */
-export function purposeOf({ tools, system }: ModelRequest): "author" | "triage" | "comparison" {
+export function purposeOf({ tools, system }: ModelRequest): "author" | "triage" | "screen" | "comparison" {
   if (tools.length > 0) return "author";
+  if (system.startsWith("You screen")) return "screen";
   return system.startsWith("You triage") ? "triage" : "comparison";
 }
 

@@ -12,6 +12,8 @@ export const demoScript: Script = (request) => {
   switch (purposeOf(request)) {
     case "triage":
       return json(sample?.triage ?? triageOf(onlyAScript, { severity: "low" }));
+    case "screen":
+      return json({ findings: [] });
     case "comparison":
       return json({ reason: "A script gives this answer.", matches: true });
     case "author": {

@@ -55,6 +55,9 @@ export const test = base.extend({
       author: [],
       triage: () => json(triageOf("abs is wrong for negative numbers.")),
       comparison: () => json({ reason: "It is the reported call.", matches: true }),
+      screen: () => json({ findings: [] }),
+      screened: [],
+      /** The requests of every other kind. */
       asked: [],
       /** Everything but its own replies that the author had been shown by its last request. */
       heard: () =>
@@ -65,8 +68,8 @@ export const test = base.extend({
           .join("\n"),
     };
     const server = await startModel((request) => {
-      script.asked.push(request);
       const purpose = purposeOf(request);
+      (purpose === "screen" ? script.screened : script.asked).push(request);
       const answer = script[purpose];
       const turn = Array.isArray(answer)
         ? (nextOf(answer, request) ?? { text: "I have no more to say." })

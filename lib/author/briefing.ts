@@ -21,7 +21,7 @@ done`;
 /** The first message of a run: where the author is, and the repository's own rules. */
 export async function briefing(sandbox: Sandbox, brief: Brief): Promise<NewEntry> {
   const { stdout } = await sandbox.run({ script: look, timeoutMs: 30_000 });
-  const { project, instructions, changeset, protectedPaths } = brief.settings;
+  const { project, instructions, changeset, protectedPaths, connectors } = brief.settings;
   const parts = [
     `You are in ${brief.repository}, on ${brief.branch}, with its dependencies installed.`,
     brief.build && `Tests use built files. After a change to the source, run: ${brief.build}`,
@@ -29,6 +29,8 @@ export async function briefing(sandbox: Sandbox, brief: Brief): Promise<NewEntry
     project.services && `Tests need services. Start them in the same command, with: ${project.services}`,
     changeset && `A fix must also add or change a file that matches ${changeset}.`,
     protectedPaths.length > 0 && `These paths are protected too: ${protectedPaths.join(", ")}`,
+    connectors.length > 0 &&
+      `Connectors: ${connectors.join(", ")}. They are private: once you read one, all that you publish waits for a maintainer.`,
     instructions && `The maintainers' instructions:\n${instructions}`,
     brief.earlierPatch &&
       `An earlier run reproduced the bug with this patch, which is not applied:\n${brief.earlierPatch}`,

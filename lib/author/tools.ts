@@ -62,6 +62,14 @@ const schemas = {
   read_issue: described("Read an issue or pull request of this repository, with its comments.", {
     number: z.number().int().positive(),
   }),
+  connector: described(
+    "Read from a service such as Linear or Notion, or ask to write to it. The operation `help` lists the others.",
+    {
+      service: z.string().max(50),
+      operation: z.string().max(100),
+      input: z.record(z.string(), z.unknown()).optional(),
+    },
+  ),
   status: described("Read the case's status: goal, last proof, pull request and budget.", {}),
   prove: described(
     "Have Docket prove your changes as they stand, and tell you the verdict. Ends your turn.",

@@ -18,9 +18,12 @@ export function pathMatcher(patterns: string[]): (path: string) => boolean {
   return (path) => matches(path.replace(/[\n\r\u2028\u2029]/g, "_"));
 }
 
+export const protectedPaths = (settings: Settings) =>
+  pathMatcher([...alwaysProtected, ...settings.protectedPaths]);
+
 /** Why this change may not be published, if there is a reason. */
 export function brokenRule(change: { patch: Buffer; files: CandidateFile[] }, settings: Settings) {
-  const isProtected = pathMatcher([...alwaysProtected, ...settings.protectedPaths]);
+  const isProtected = protectedPaths(settings);
   // `.github` itself as a file or a link would replace everything under it.
   const guarded = change.files.find(({ path }) => isProtected(path) || path.toLowerCase() === ".github");
   if (guarded) return `${guarded.path} is protected, and Docket never changes it.`;

@@ -1,7 +1,10 @@
 /** Everything that can happen to a case. A case is the list of these, in order. */
+import type { Request } from "#lib/connectors/relay.ts";
 import type { Bisect } from "#lib/proof/bisect/types.ts";
 import type { Proof } from "#lib/proof/types.ts";
+import type { Screening } from "#lib/screen/screen.ts";
 import type { Triage } from "#lib/triage/triage.ts";
+import type { Write } from "./intents.ts";
 import type { Reading, Review } from "./reading.ts";
 
 export type Goal = "reproduce" | "fix" | "prove" | "bisect";
@@ -84,6 +87,17 @@ export type Candidate = {
 /** `content` is base64, and null for a deletion. */
 export type CandidateFile = { path: string; mode: string; content: string | null };
 
+/** A write that waits for a maintainer: for what the screen saw, because the case has read private data, or because it goes to a connector. */
+export type Hold = {
+  why: "screen" | "private" | "ticket";
+  kind: Write["kind"];
+  /** Of the texts, and of the candidate's patch. */
+  hashes: string[];
+  texts: string[];
+  candidateId?: number;
+  screening: Screening;
+};
+
 export type TriageSkip = "no-model" | "failed" | "not-needed";
 
 export type BudgetScope = "case" | "day" | "month";
@@ -94,6 +108,7 @@ export type HandOff = {
     | "stalled"
     | "attempts"
     | "revisions"
+    | "discarded"
     | "workflows"
     | "environment"
     | "settings"
@@ -127,10 +142,19 @@ export type CaseEvent =
   | { type: "released"; candidateId: number; by: string }
   | { type: "budget-raised"; usd: number; by: string }
   | { type: "waived"; commit: string; by: string }
+  | {
+      type: "write-decided";
+      holdId: number;
+      kind: Write["kind"];
+      decision: "released" | "discarded" | "expired";
+      by: string;
+    }
   | { type: "mended" }
   // From the author
   | { type: "planned"; steps: { text: string; done: boolean }[] }
   | { type: "replied"; text: string; thread?: number }
+  | { type: "relay-read"; service: string; request: Request }
+  | { type: "relay-asked"; service: string; request: Request; writeId: string }
   | { type: "confirmed"; commentId: number }
   // `chain` names the chain of checkpoints that starts here.
   | { type: "merged-in"; chain: number; target: { branch: string; commit: string } }
@@ -170,6 +194,9 @@ export type CaseEvent =
   | { type: "rerun"; commit: string; checkIds: string[]; runId: number; attempt: number }
   | { type: "conflicted"; commit: string }
   // What came of a write
+  | { type: "screened"; hashes: string[]; warnings: string[] }
+  | ({ type: "write-held" } & Hold)
+  | { type: "relay-answered"; service: string; isDone: boolean; text: string }
   | { type: "comment-posted"; on: number; marker: string; commentId: number }
   | { type: "committed"; candidateId: number; commit: string }
   | { type: "pushed"; candidateId: number; commit: string; branch: string }

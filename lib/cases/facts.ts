@@ -11,6 +11,7 @@ import type {
   Track,
   TriageSkip,
 } from "./events.ts";
+import { applyToHolds, type Holds } from "./holds.ts";
 import { applyToRun, newRun, type Run } from "./run.ts";
 import type { Submission } from "./submission.ts";
 
@@ -35,6 +36,9 @@ export type Facts = {
   stop?: Stop & { id: number };
   /** Why the case cannot go on without a maintainer. */
   handOff?: HandOff;
+  holds: Holds;
+  /** Once it has heard from a connector, whatever the model writes could hold private data. */
+  hasReadPrivate: boolean;
   extraBudgetUsd: number;
   /** The ids of the comments that Docket edits, by `marker:number`. */
   commentIds: Record<string, number>;
@@ -52,12 +56,15 @@ export function foldEvents(log: Logged[]): Facts {
     confidential: false,
     dryRun: false,
     runCount: 0,
+    holds: { open: [], byHash: {} },
+    hasReadPrivate: false,
     extraBudgetUsd: 0,
     commentIds: {},
     refusals: [],
   };
   for (const event of log) {
     apply(facts, event);
+    applyToHolds(facts.holds, event);
     // A pull request opens and closes whether or not its case was cancelled.
     const run = event.type === "pull-opened" || event.type === "pull-closed" ? facts.run : activeRun(facts);
     if (run) facts.handOff = applyToRun(run, event) ?? facts.handOff;
@@ -119,6 +126,10 @@ function apply(facts: Facts, event: Logged): void {
     case "released":
       facts.confidential = false;
       return;
+    case "relay-read":
+    case "relay-answered":
+      facts.hasReadPrivate = true;
+      return;
     case "dry-run":
       facts.dryRun = true;
       return;
@@ -146,5 +157,8 @@ function approve(facts: Facts, approval: Approval & { id: number }): void {
 
 /** The author can be talked out of these. The others need something mended first. */
 function isAuthorsHandOff(handOff: HandOff | undefined): boolean {
-  return handOff !== undefined && ["author", "stalled", "attempts", "revisions"].includes(handOff.cause);
+  return (
+    handOff !== undefined &&
+    ["author", "stalled", "attempts", "revisions", "discarded"].includes(handOff.cause)
+  );
 }

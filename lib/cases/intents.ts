@@ -3,6 +3,7 @@ import { isDeepStrictEqual } from "node:util";
 import { and, asc, desc, eq, inArray, sql } from "drizzle-orm";
 import type { Db } from "#db/connect.ts";
 import { intents } from "#db/schema.ts";
+import type { Request } from "#lib/connectors/relay.ts";
 
 export type LabelSpec = { name: string; color: string; description: string };
 
@@ -22,6 +23,7 @@ export type Write =
       summary: string;
       onlyIfRunning: boolean;
     }
+  | { kind: "relay"; service: string; request: Request; writeId: string }
   | { kind: "rerun"; runId: number; attempt: number }
   | { kind: "review-request"; on: number; reviewer: string };
 
@@ -29,7 +31,7 @@ export type Write =
  * `claimed` stays until the outcome is known. `unsure` was claimed when its case was cancelled: it is
  * looked for, and never sent again. `recorded` is a dry run's.
  */
-export type IntentState = "pending" | "claimed" | "unsure" | "sent" | "recorded" | "failed" | "void";
+export type IntentState = "pending" | "held" | "claimed" | "unsure" | "sent" | "recorded" | "failed" | "void";
 
 export type NewIntent = { key: string; slot?: string; write: Write; untrusted: string[] };
 export type Intent = typeof intents.$inferSelect;
@@ -62,7 +64,7 @@ async function supersedes(tx: Db, caseId: number, slot: string, write: Write): P
   await tx
     .update(intents)
     .set({ state: "void" })
-    .where(and(ofCase(caseId, "pending"), inSlot));
+    .where(and(ofCase(caseId, "pending", "held"), inSlot));
   return true;
 }
 
@@ -80,7 +82,11 @@ export async function nextIntent(db: Db, caseId: number): Promise<Intent | undef
 export async function claimIntent(tx: Db, intent: Intent): Promise<void> {
   await tx
     .update(intents)
-    .set({ state: "claimed", attempts: sql`${intents.attempts} + 1` })
+    .set({
+      state: "claimed",
+      attempts: sql`${intents.attempts} + 1`,
+      firstClaimedAt: intent.firstClaimedAt ?? sql`now()`,
+    })
     .where(eq(intents.id, intent.id));
 }
 
@@ -88,7 +94,15 @@ export async function settleIntent(tx: Db, intent: Intent, state: IntentState, e
   await tx.update(intents).set({ state, error }).where(eq(intents.id, intent.id));
 }
 
+/** After a decision, the gate looks at each of them again. */
+export async function reopenHeldIntents(tx: Db, caseId: number): Promise<void> {
+  await tx.update(intents).set({ state: "pending" }).where(ofCase(caseId, "held"));
+}
+
 export async function voidIntents(tx: Db, caseId: number): Promise<void> {
-  await tx.update(intents).set({ state: "void" }).where(ofCase(caseId, "pending"));
+  await tx
+    .update(intents)
+    .set({ state: "void" })
+    .where(ofCase(caseId, "pending", "held"));
   await tx.update(intents).set({ state: "unsure" }).where(ofCase(caseId, "claimed"));
 }

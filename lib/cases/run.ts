@@ -27,6 +27,8 @@ export type Run = {
   mergeParent?: string;
   plan: { text: string; done: boolean }[];
   replies: { id: number; text: string; on?: number; thread?: number }[];
+  /** The writes to connectors that the author has asked for. */
+  tickets: Extract<Logged, { type: "relay-asked" }>[];
   /** The author may answer each person's message once, in the thread where the last one spoke. */
   repliesLeft: number;
   lastSpokenOn?: number;
@@ -60,6 +62,7 @@ export function newRun(approval: Approval & { id: number }, number: number): Run
     env: {},
     plan: [],
     replies: [],
+    tickets: [],
     repliesLeft: 0,
     calledAt: 0,
     restedAt: 0,
@@ -107,6 +110,12 @@ export function applyToRun(run: Run, event: Logged): HandOff | undefined {
     case "replied":
       run.repliesLeft -= 1;
       run.replies.push({ ...event, on: (event.thread ? undefined : run.lastSpokenOn) ?? run.pull?.number });
+      break;
+    case "relay-asked":
+      run.tickets.push(event);
+      break;
+    case "handed-off":
+      if (event.cause === "discarded" && run.candidate) run.candidate.stage = "returned";
       break;
     case "reminded":
       run.reminded = true;

@@ -19,6 +19,7 @@ export const statuses = {
   "awaiting-ci": { words: "Awaiting checks and review", group: "waiting", actor: "ci" },
   blocked: { words: "Not ready", group: "needs-maintainer", actor: "maintainer" },
   held: { words: "Held for a maintainer", group: "needs-maintainer", actor: "maintainer" },
+  "write-held": { words: "Awaiting a maintainer's decision", group: "needs-maintainer", actor: "maintainer" },
   "handed-off": { words: "Needs a maintainer", group: "needs-maintainer", actor: "maintainer" },
   "budget-spent": { words: "Paused for a maintainer", group: "needs-maintainer", actor: "maintainer" },
   "ready-for-review": { words: "Ready for review", group: "ready-for-review", actor: "maintainer" },
@@ -36,7 +37,16 @@ export const statuses = {
 
 export type Status = keyof typeof statuses;
 
+/** A held write shows as soon as the work stops, or cannot go on without it. */
 export function statusOf(facts: Facts): Status {
+  const stage = stageOf(facts);
+  const holds = facts.holds.open;
+  const isStuck = stage === "publishing" && holds.some(({ why }) => why !== "ticket");
+  return isStuck || (holds.length > 0 && statuses[stage].group !== "working") ? "write-held" : stage;
+}
+
+/** Where the work itself stands, whatever is held. */
+export function stageOf(facts: Facts): Status {
   if (facts.stop) return "cancelled";
   if (facts.run?.ending) return facts.run.ending.kind;
   if (facts.handOff) return "handed-off";

@@ -39,12 +39,15 @@ const schema = z.object({
   DOCKET_BANNER_URL: z.url().optional(),
 });
 
-export type Env = z.output<typeof schema>;
+export type Env = z.output<typeof schema> & {
+  /** All of them as they were given, for the parts that name their own. */
+  variables: Record<string, string | undefined>;
+};
 
 export function readEnv(variables: Record<string, string | undefined> = process.env): Env {
   const set = Object.entries(variables).filter(([, value]) => value !== "");
   const result = schema.safeParse(Object.fromEntries(set));
-  if (result.success) return result.data;
+  if (result.success) return { ...result.data, variables: Object.fromEntries(set) };
   const problems = result.error.issues.map((issue) => `${issue.path.join(".")}: ${issue.message}`);
   throw new Error(`Correct these environment variables. ${problems.join("; ")}`);
 }

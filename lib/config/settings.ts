@@ -36,6 +36,10 @@ const sections = {
     ask: text.optional(),
     deadlineMinutes: amount.default(30),
   }),
+  screen: z.strictObject({
+    onFailure: z.enum(["hold", "warn"]).default("hold"),
+    onPartial: z.enum(["hold", "hold-outgoing", "warn"]).default("hold-outgoing"),
+  }),
   preview: z.strictObject({ check: text, bot, host: text }),
 };
 
@@ -60,6 +64,8 @@ const file = z.strictObject({
   assignee: login.optional(),
   proveAll: flag.default(false),
   checksDeadlineMinutes: amount.default(120),
+  screen: sections.screen.prefault({}),
+  connectors: list.default([]).transform((names) => names.map((name) => name.toLowerCase())),
   review: sections.review.prefault({}),
   preview: sections.preview.optional(),
   budget: sections.budget.prefault({}),

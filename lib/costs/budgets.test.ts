@@ -71,7 +71,7 @@ test("an author whose budget runs low is told, can still submit, and every call 
   expect(model.heard()).toContain("The budget is nearly spent");
   expect(repo.pulls).toHaveLength(1);
   const rows = await docket.db.select().from(ledger).orderBy(ledger.id);
-  const calls = rows.filter(({ purpose }) => purpose !== "sandbox");
+  const calls = rows.filter(({ purpose }) => purpose !== "sandbox" && purpose !== "screen");
   expect(calls.map(({ purpose }) => purpose)).toEqual(["triage", "author", "author", "author", "comparison"]);
   expect(calls[2].cacheReadTokens).toBeGreaterThan(calls[2].inputTokens);
   expect(calls.filter(({ usd, estimated }) => usd <= 0 || estimated)).toEqual([]);

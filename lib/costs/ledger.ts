@@ -5,7 +5,7 @@ import { ledger } from "#db/schema.ts";
 import type { BudgetScope } from "#lib/cases/events.ts";
 import type { Settings } from "#lib/config/settings.ts";
 
-export type Purpose = "triage" | "author" | "compaction" | "comparison" | "sandbox";
+export type Purpose = "triage" | "author" | "compaction" | "comparison" | "screen" | "sandbox";
 
 export type Account = {
   repositoryId: number;

@@ -2,6 +2,7 @@ import { eq } from "drizzle-orm";
 import { cases } from "#db/schema.ts";
 import { acquireLease, type Lease, LeaseLost } from "#lib/cases/lease.ts";
 import { log, messageOf } from "#lib/config/log.ts";
+import { ConnectorError } from "#lib/connectors/relay.ts";
 import { BudgetSpent } from "#lib/costs/ledger.ts";
 import { rateLimitMs } from "#lib/github/client.ts";
 import { isHopeless } from "#lib/models/generate.ts";
@@ -63,6 +64,7 @@ async function attempt(step: Step, context: StepContext): Promise<number> {
     }
     await lease.commit(record(failures, messageOf(error)));
     log.warn({ err: error, caseId: row.id, failures }, "A step failed and will be tried again");
-    return rateLimitMs(error) ?? Math.min(2000 * 2 ** failures, 15 * 60_000);
+    const asked = error instanceof ConnectorError ? error.retryInMs : rateLimitMs(error);
+    return asked ?? Math.min(2000 * 2 ** failures, 15 * 60_000);
   }
 }

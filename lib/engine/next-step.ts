@@ -6,6 +6,7 @@ import type { Step, StepContext } from "./step.ts";
 import { author } from "./steps/author.ts";
 import { bisect } from "./steps/bisect.ts";
 import { compare } from "./steps/compare.ts";
+import { expire } from "./steps/expire.ts";
 import { handOff } from "./steps/hand-off.ts";
 import { proveCandidate, proveHead } from "./steps/prove.ts";
 import { read, readDueInMs } from "./steps/read.ts";
@@ -26,13 +27,18 @@ export async function nextStep(context: StepContext): Promise<Step | number | nu
   const intent = await nextIntent(docket.db, row.id);
   if (intent) return send(intent);
 
+  const expiring = facts.holds.open.find(({ expiresAt }) => expiresAt);
+  const expireInMs = expiring?.expiresAt && expiring.expiresAt - Date.now();
+  if (expiring && Number(expireInMs) <= 0) return expire(expiring);
   const readInMs = run && readDueInMs(context, run);
   if (run?.pull && readInMs === 0) return read(run, run.pull, facts.handOff);
-  if (!isOurs || (run?.pull && !run.head)) return readInMs ?? null;
+  const timers = [expireInMs, readInMs].filter((ms) => ms !== undefined);
+  const wait = timers.length ? Math.min(...timers) : null;
+  if (!isOurs || (run?.pull && !run.head)) return wait;
 
   if (settingsError) return handOff({ cause: "settings", detail: settingsError });
   if (!run || status === "triaging") return triage;
-  return workOn(context, run, status) ?? readInMs ?? null;
+  return workOn(context, run, status) ?? wait;
 }
 
 const originOf = (run: Run) => run.origin?.id ?? run.id;

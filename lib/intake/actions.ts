@@ -2,9 +2,11 @@
 import { cancelCase, isBefore } from "#lib/cases/cancel.ts";
 import type { Approval, Stop } from "#lib/cases/events.ts";
 import { activeRun, type Facts } from "#lib/cases/facts.ts";
-import { append, type NewEvent } from "#lib/cases/log.ts";
+import { isReleasable } from "#lib/cases/holds.ts";
+import { reopenHeldIntents } from "#lib/cases/intents.ts";
+import { append, appendLocked, type NewEvent, readFacts, withCaseLocked } from "#lib/cases/log.ts";
 import { destroySandboxes } from "#lib/cases/sandboxes.ts";
-import { statusOf } from "#lib/cases/status.ts";
+import { stageOf } from "#lib/cases/status.ts";
 import type { Docket } from "#lib/runtime.ts";
 
 type Keyed = Pick<NewEvent, "key">;
@@ -65,10 +67,30 @@ export function release(
   request: { by: string; candidateId?: number } & Keyed,
 ) {
   return tell(docket, caseId, (facts) => {
-    const held = statusOf(facts) === "held" ? facts.run?.candidate?.id : undefined;
+    const held = stageOf(facts) === "held" ? facts.run?.candidate?.id : undefined;
     const { candidateId = held } = request;
     return held !== undefined && candidateId === held && { ...request, type: "released", candidateId };
   });
+}
+
+/** Releases or discards a held write. One that touches a protected path, or has expired, cannot be released. */
+export async function decideHold(
+  docket: Docket,
+  caseId: number,
+  request: { by: string; holdId: number; decision: "released" | "discarded" },
+) {
+  const acted = await withCaseLocked(docket.db, caseId, async (tx, row) => {
+    const hold = (await readFacts(tx, caseId)).holds.open.find(({ id }) => id === request.holdId);
+    const mayRelease = hold && isReleasable(hold) && Date.now() < (hold.expiresAt ?? Infinity);
+    if (!hold || (request.decision === "released" && !mayRelease)) return false;
+    await appendLocked(tx, row, [
+      { ...request, key: `decided:${hold.id}`, type: "write-decided", kind: hold.kind },
+    ]);
+    await reopenHeldIntents(tx, caseId);
+    return true;
+  });
+  if (acted) await docket.wake({ name: "advance", caseId });
+  return acted;
 }
 
 /** Lets the pull request be ready although its head has a proof that falls short. */

@@ -2,7 +2,7 @@
 import type { Goal, HandOff, Stop } from "#lib/cases/events.ts";
 import type { Facts } from "#lib/cases/facts.ts";
 import type { Run } from "#lib/cases/run.ts";
-import { statusOf } from "#lib/cases/status.ts";
+import { stageOf } from "#lib/cases/status.ts";
 import type { Submission } from "#lib/cases/submission.ts";
 import type { Triage } from "#lib/triage/triage.ts";
 import { bisectReport } from "./bisect.ts";
@@ -45,6 +45,9 @@ export function movedComment(facts: Facts, pull: number) {
   );
 }
 
+export const withheldComment = (status: string) =>
+  render(heading(status), paragraph("The details are in the console, for maintainers."));
+
 const stopWords: Record<Stop["via"], string> = {
   label: "its label was removed",
   assignment: "it was unassigned",
@@ -85,7 +88,7 @@ function state(facts: Facts, names: Names): Blocks {
   if (handOff && !run?.ending) return handedOff(handOff, run, names);
   if (run) return runState(facts, run, names);
   return (
-    statusOf(facts) === "awaiting-approval" &&
+    stageOf(facts) === "awaiting-approval" &&
     next(
       "a maintainer can add ",
       code(names.reproduceLabel),
@@ -105,7 +108,7 @@ function runState(facts: Facts, run: Run, names: Names): Blocks {
   if (run.goal === "prove" && run.head?.proof) return proofReport(run.head.commit, run.head.proof);
   const readiness = run.goal === "fix" && run.pull && readinessList(run.head, run.pull);
 
-  switch (statusOf(facts)) {
+  switch (stageOf(facts)) {
     case "awaiting-approval":
       return [
         heading("The new commit is not proven"),
@@ -249,6 +252,8 @@ function handedOff({ cause, detail }: HandOff, run: Run | undefined, names: Name
         paragraph("The author has revised this many times, and no person has looked."),
         advise,
       ];
+    case "discarded":
+      return [heading("Needs a maintainer"), paragraph("A maintainer discarded the change."), advise];
     case "workflows":
       return [
         heading("Needs a maintainer"),

@@ -30,9 +30,9 @@ export function languageModel(env: Env, name: string): LanguageModel {
     })(id);
   }
   const direct = Object.entries(providers).find(([known]) => known === provider)?.[1];
-  const apiKey = env.DOCKET_MODEL_API_KEY ?? (direct && process.env[direct.key]);
+  const apiKey = env.DOCKET_MODEL_API_KEY ?? (direct && env.variables[direct.key]);
   if (direct && apiKey) return direct.create({ apiKey })(id);
-  if (process.env.AI_GATEWAY_API_KEY || env.VERCEL) return gateway(name);
+  if (env.variables.AI_GATEWAY_API_KEY || env.VERCEL) return gateway(name);
   const keys = direct ? `${direct.key} or AI_GATEWAY_API_KEY` : "DOCKET_MODEL_BASE_URL or AI_GATEWAY_API_KEY";
   throw new Error(`There is no way to reach the model ${name}. Set ${keys}.`);
 }

@@ -3,6 +3,7 @@ import { check, rerun, reviewRequest } from "./checks.ts";
 import { progress, reply } from "./comments.ts";
 import { branch, commit, pull } from "./commits.ts";
 import { labels } from "./labels.ts";
+import { relay } from "./relay.ts";
 import type { Sender } from "./sender.ts";
 
 const senders: { [Kind in Write["kind"]]: Sender<Kind> } = {
@@ -14,6 +15,7 @@ const senders: { [Kind in Write["kind"]]: Sender<Kind> } = {
   pull,
   check,
   rerun,
+  relay,
   "review-request": reviewRequest,
 };
 

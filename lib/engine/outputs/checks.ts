@@ -2,7 +2,7 @@
 import { activeRun, type Facts } from "#lib/cases/facts.ts";
 import type { NewIntent, Write } from "#lib/cases/intents.ts";
 import type { Head, PullFacts } from "#lib/cases/pull.ts";
-import { statuses, statusOf } from "#lib/cases/status.ts";
+import { stageOf, statuses } from "#lib/cases/status.ts";
 import { checkSummary } from "#lib/messages/progress.ts";
 import { ownCheckNames } from "#lib/readiness/checks.ts";
 import { namesAt } from "./comments.ts";
@@ -13,7 +13,7 @@ const fixed = (key: string, write: Write): NewIntent => ({ key, write, untrusted
 export function checkIntents(facts: Facts, place: Place): NewIntent[] {
   const { pull, head, goal } = facts.run ?? {};
   if (!pull || !head) return [];
-  const status = statusOf(facts);
+  const status = stageOf(facts);
   const { words, group } = statuses[status];
   const isOver = activeRun(facts) === undefined;
   const isGreen =

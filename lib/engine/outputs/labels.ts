@@ -3,7 +3,7 @@ import { pathMatcher } from "#lib/cases/change-rules.ts";
 import type { Facts } from "#lib/cases/facts.ts";
 import type { NewIntent } from "#lib/cases/intents.ts";
 import type { Run } from "#lib/cases/run.ts";
-import { statusOf } from "#lib/cases/status.ts";
+import { stageOf } from "#lib/cases/status.ts";
 import { ownLabels, statusLabelKeys } from "#lib/messages/labels.ts";
 import type { Place } from "./outputs.ts";
 
@@ -63,7 +63,7 @@ function triggerChanges({ stop }: Facts, run: Run, place: Place): Change[] {
 }
 
 function statusChanges(facts: Facts, run: Run, place: Place): Change[] {
-  const status = statusOf(facts);
+  const status = stageOf(facts);
   const trial = run.pull?.trial;
   const holds: Record<StatusLabel, boolean> = {
     reproduced: run.reproduction !== undefined && status !== "skipped",

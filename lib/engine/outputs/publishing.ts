@@ -1,5 +1,6 @@
 import { activeRun, type Facts } from "#lib/cases/facts.ts";
 import type { NewIntent } from "#lib/cases/intents.ts";
+import type { Submission } from "#lib/cases/submission.ts";
 import { commitMessage, pullBody, pullTitle } from "#lib/messages/pull-request.ts";
 import type { Place } from "./outputs.ts";
 
@@ -10,6 +11,11 @@ export function publishIntents(facts: Facts, { subject, settings }: Place): NewI
   // Each approval allows another try of a write that GitHub refused.
   const attempt = run.approvals.length;
   const intents: NewIntent[] = [];
+  const describe = (submission: Submission) => {
+    const title = pullTitle(submission);
+    const { body, untrusted } = pullBody(submission, facts.issue ? `#${facts.issue}` : facts.upstream);
+    return { title, body, untrusted: [title, ...untrusted] };
+  };
 
   if (candidate?.stage === "cleared" && !candidate.commit) {
     const { id: candidateId, tree } = candidate;
@@ -21,7 +27,8 @@ export function publishIntents(facts: Facts, { subject, settings }: Place): NewI
     intents.push({
       key: `commit:${candidateId}:${attempt}`,
       write: { kind: "commit", candidateId, base: candidate.base, tree, parents, message },
-      untrusted: [message],
+      // The description is screened with the commit, so that no branch is pushed whose pull request is held.
+      untrusted: [message, ...describe(candidate).untrusted],
     });
   }
   if (candidate?.stage === "cleared" && candidate.commit) {
@@ -35,12 +42,11 @@ export function publishIntents(facts: Facts, { subject, settings }: Place): NewI
   }
   // The description of a pull request that was handed over stays its author's.
   if (published && head && pull?.isOwn !== false && pull?.openedWith !== published.id) {
-    const title = pullTitle(published);
-    const { body, untrusted } = pullBody(published, facts.issue ? `#${facts.issue}` : facts.upstream);
+    const { title, body, untrusted } = describe(published);
     intents.push({
       key: `pull:${published.id}:${pull ? "revised" : attempt}`,
       write: { kind: "pull", branch: head.branch, target: base.branch, title, body },
-      untrusted: [title, ...untrusted],
+      untrusted,
     });
   }
   return intents;

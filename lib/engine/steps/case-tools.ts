@@ -8,6 +8,7 @@ import { roomLeft } from "#lib/costs/ledger.ts";
 import { untrusted } from "#lib/models/untrusted.ts";
 import type { Changes } from "../step.ts";
 import type { AuthorContext } from "./author.ts";
+import { useConnector } from "./connector.ts";
 import { mergeTarget } from "./merge.ts";
 import { seal } from "./seal.ts";
 
@@ -31,6 +32,8 @@ export async function caseTool(context: AuthorContext, call: CaseToolCall): Prom
         return { text: "Refused. That is not the reporter's own answer to the request to try the fix." };
       return { text: "Recorded.", events: [{ type: "confirmed", commentId }] };
     }
+    case "connector":
+      return useConnector(context, call.input);
     case "merge_target":
       return mergeTarget(context, run);
     case "read_issue":

@@ -4,7 +4,9 @@ import type { Generate } from "#lib/models/generate.ts";
 import type { StepContext } from "../step.ts";
 
 export function modelName({ docket: { env } }: StepContext, purpose: Purpose): string | undefined {
-  return purpose === "triage" ? (env.DOCKET_TRIAGE_MODEL ?? env.DOCKET_MODEL) : env.DOCKET_MODEL;
+  return purpose === "triage" || purpose === "screen"
+    ? (env.DOCKET_TRIAGE_MODEL ?? env.DOCKET_MODEL)
+    : env.DOCKET_MODEL;
 }
 
 /** The model for a purpose, charged to this case and cut off when the lease is lost. */

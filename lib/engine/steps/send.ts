@@ -5,12 +5,15 @@ import { claimIntent, type Intent, type IntentState, settleIntent } from "#lib/c
 import type { NewEvent } from "#lib/cases/log.ts";
 import { saveRepository, settingsOf } from "#lib/cases/repositories.ts";
 import { messageOf } from "#lib/config/log.ts";
+import { ConnectorError } from "#lib/connectors/relay.ts";
 import { isRefusal } from "#lib/github/client.ts";
 import { senderFor } from "#lib/publish/send.ts";
 import { Refused } from "#lib/publish/sender.ts";
 import type { Step, StepContext } from "../step.ts";
+import { clearance } from "./clearance.ts";
+import { relayTo } from "./connector.ts";
 
-type Outcome = { state: IntentState; events?: NewEvent[]; error?: string };
+export type Outcome = { state: IntentState; events?: NewEvent[]; error?: string };
 
 const publishes = ({ write }: Intent) => ["commit", "branch", "pull"].includes(write.kind);
 
@@ -27,9 +30,9 @@ async function deliver(intent: Intent, context: StepContext): Promise<Outcome> {
   const { docket, lease, forge, facts } = context;
   const { write } = intent;
   const sender = senderFor(write.kind);
-  const outlet = { db: docket.db, forge, facts };
+  const outlet = { db: docket.db, forge, facts, relayTo: (service: string) => relayTo(context, service) };
 
-  const found = intent.attempts > 0 && (await sender.look?.(write, outlet));
+  const found = intent.firstClaimedAt && (await sender.look?.(write, outlet, intent.firstClaimedAt));
   if (found) return { state: "sent", events: found };
   if (intent.state === "unsure" || context.repository.removed) return { state: "void" };
 
@@ -46,6 +49,9 @@ async function deliver(intent: Intent, context: StepContext): Promise<Outcome> {
   if (settings.dryRun)
     return { state: "recorded", events: publishes(intent) ? [{ type: "publish-recorded" }] : [] };
 
+  const notYet = await clearance(intent, context, settings);
+  if (notYet) return notYet;
+
   await lease.commit((tx) => claimIntent(tx, intent));
   return { state: "sent", events: await sender.send(write, outlet) };
 }
@@ -61,11 +67,13 @@ async function currentSettings({ docket, lease, forge, repository }: StepContext
 }
 
 function refused(intent: Intent, cause: unknown): Outcome {
-  if (!(cause instanceof Refused) && !isRefusal(cause)) throw cause;
+  const isFinal =
+    cause instanceof ConnectorError ? cause.isRefusal : cause instanceof Refused || isRefusal(cause);
+  if (!isFinal) throw cause;
+  const { write } = intent;
   const error = messageOf(cause);
-  return {
-    state: "failed",
-    error,
-    events: publishes(intent) ? [{ type: "handed-off", cause: "publish", detail: error }] : [],
-  };
+  const failed = (...events: NewEvent[]): Outcome => ({ state: "failed", error, events });
+  if (write.kind === "relay")
+    return failed({ type: "relay-answered", service: write.service, isDone: false, text: error });
+  return publishes(intent) ? failed({ type: "handed-off", cause: "publish", detail: error }) : failed();
 }
