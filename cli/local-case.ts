@@ -9,7 +9,7 @@ import type { Checkout } from "#lib/local/forge.ts";
 import { languageModel } from "#lib/models/model.ts";
 import { printable } from "#lib/proof/printable.ts";
 import type { Host } from "#lib/workspace/types.ts";
-import { openRepository, type Repository, withLocalHost } from "./local-host.ts";
+import { openRepository, withLocalHost } from "./local-host.ts";
 
 export const say = (line: string) => console.error(printable(line));
 
@@ -53,7 +53,7 @@ export function withMachine<Result>(
 ) {
   // The engine's failures are told in plain words, and would otherwise come a second time as JSON.
   if (!process.env.DOCKET_LOG_LEVEL) log.level = "silent";
-  return withLocalHost({ gitDir } as Repository, (host, name) =>
+  return withLocalHost({ gitDir }, (host, name) =>
     withTemporaryDatabase((db) => job({ env, db, sandboxes: host.sandboxes, name, say }, host)),
   );
 }

@@ -77,7 +77,7 @@ const exitCodes = { SIGHUP: 129, SIGINT: 130, SIGTERM: 143 };
 
 /** Runs a job whose sandboxes all have names that start with `name`, and leaves none of them behind. */
 export async function withLocalHost<Result>(
-  repository: Repository,
+  repository: Pick<Repository, "gitDir">,
   job: (host: Host, name: string) => Promise<Result>,
 ): Promise<Result> {
   const local = localSandboxes(cacheDirectory());

@@ -27,7 +27,11 @@ export function CaseRow({ summary, href, children }: Props) {
           <Since at={since} />
         </span>
       </div>
-      {children && <div className="col-start-2 lg:col-span-2 lg:col-start-2">{children}</div>}
+      {(children || summary.unmet) && (
+        <div className="col-start-2 lg:col-span-2 lg:col-start-2">
+          {children || <span className="text-quiet">{summary.unmet}</span>}
+        </div>
+      )}
     </li>
   );
 }

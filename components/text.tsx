@@ -31,12 +31,13 @@ export function Prose({ children }: { children: string }) {
   );
 }
 
-export function Output({ children }: { children: string }) {
+/** `isWhole` is for text that someone approves, of which no part may be scrolled out of sight. */
+export function Output({ children, isWhole }: { children: string; isWhole?: boolean }) {
   return (
     <pre
       // biome-ignore lint/a11y/noNoninteractiveTabindex: a keyboard must be able to scroll it
       tabIndex={0}
-      className="wrap-anywhere max-h-56 overflow-y-auto whitespace-pre-wrap rounded-md border bg-wash px-2.5 py-1.5 text-ink text-xs leading-5"
+      className={`wrap-anywhere overflow-y-auto whitespace-pre-wrap rounded-md border bg-wash px-2.5 py-1.5 text-ink text-xs leading-5 ${isWhole ? "" : "max-h-56"}`}
     >
       {visible(children)}
     </pre>

@@ -102,6 +102,7 @@ export const cases = pgTable(
     status: text().$type<Status>().notNull().default("triaging"),
     group: text().$type<Group>().notNull().default("working"),
     verdict: text().$type<VerdictKind>(),
+    unmet: text(),
     /** Whether the public board may show it, if its repository is public and not in a dry run. */
     listed: boolean().notNull().default(false),
     statusSince: now(),

@@ -18,6 +18,7 @@ const routes = {
   "POST /api/ops/cases/:id/message": [401, 404, 200],
   "POST /api/ops/cases/:id/budget": [401, 404, 200],
   "POST /api/ops/cases/:id/publish": [401, 404, 409],
+  "POST /api/ops/cases/:id/decide": [401, 404, 409],
   "POST /api/ops/cases/:id/cancel": [401, 404, 200],
 };
 
@@ -26,7 +27,8 @@ async function call(request: APIRequestContext, route: string, id: number, candi
     .replace(":id", `${id}`)
     .replace(":candidate", `${candidateId}`)
     .split(" ");
-  const data = method === "POST" ? { body: "Hello.", usd: 1, candidateId } : undefined;
+  const data =
+    method === "POST" ? { body: "Hello.", usd: 1, candidateId, holdId: 1, decision: "released" } : undefined;
   const response = await request.fetch(path, { method, data, headers, maxRedirects: 0 });
   return { status: response.status(), text: await response.text() };
 }

@@ -113,7 +113,7 @@ test("private repositories, dry runs and suspected vulnerabilities stay off the 
   report,
   reaches,
 }) => {
-  const [open, leaving] = [await createRepo(), await createRepo({ owner: "other-org" })];
+  const [open, leaving] = [await createRepo(), await createRepo()];
   const hidden = await createRepo({ name: "unlisted-private", private: true });
   const dry = await createRepo({ name: "unlisted-dry", settings: "dryRun: true" });
   for (const [repo, title, triage] of [

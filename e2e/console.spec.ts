@@ -154,3 +154,28 @@ test("every page is accessible, fits a phone, and keeps markup as text", async (
   }
   expect(errors).toEqual([]);
 });
+
+test("a held comment is shown whole with its finding, and is posted once it is released", async ({
+  maintainer,
+  page,
+  createRepo,
+  report,
+  reaches,
+}) => {
+  const repo = await createRepo();
+  const issue = await report(repo, {
+    title: "A held summary",
+    triage: { summary: "It reads \u202Esdrawkcab here." },
+  });
+  const { id } = await reaches(repo, issue, "write-held");
+  await expect.poll(commentsOn(issue)).toEqual([expect.not.stringContaining("It reads")]);
+  await page.goto(`/?repo=${repo.fullName}`);
+  await expect(rowOf(page, issue)).not.toContainText("It reads");
+
+  await maintainer.goto(`/console/cases/${id}`);
+  const held = maintainer.getByRole("status").filter({ hasText: "The screen held a write." });
+  await expect(held).toContainText(/Found by a rule.*It reads/s);
+  expect((await new AxeBuilder({ page: maintainer }).analyze()).violations).toEqual([]);
+  await held.getByRole("button", { name: "Release" }).click();
+  await expect.poll(commentsOn(issue)).toEqual([expect.stringContaining("It reads")]);
+});

@@ -30,7 +30,6 @@ export async function startWorld() {
     ...github.env,
     AUTH_SECRET: randomBytes(32).toString("hex"),
     DOCKET_DATA_DIR: join(directory, "data"),
-    DOCKET_OWNERS: "demo-org,other-org",
     DOCKET_MODEL: "scripted/demo",
     DOCKET_MODEL_BASE_URL: model.url,
     DOCKET_BANNER: banner,
@@ -57,6 +56,8 @@ function play({ triage, author = [], doubt }: Part, request: ModelRequest) {
       return json(triageOf("The model's own summary.", triage));
     case "comparison":
       return json({ reason: doubt ?? "It is the reported call.", matches: !doubt });
+    case "screen":
+      return json({ findings: [] });
     case "author":
       return nextOf(author, request) ?? { text: "I have no more to say." };
   }

@@ -24,11 +24,13 @@ export function Change({ caseId, candidate }: { caseId: number; candidate: Candi
           <Prose>{notes.filter(Boolean).join("\n")}</Prose>
         </Labelled>
       )}
-      {[...diff.entries()].map(([place, file]) => (
-        <File key={place} file={file} />
-      ))}
+      <Diff files={diff} />
     </Panel>
   );
+}
+
+export function Diff({ files }: { files: FileDiff[] }) {
+  return [...files.entries()].map(([place, file]) => <File key={place} file={file} />);
 }
 
 const lineColours: Record<DiffLine["kind"], string> = {

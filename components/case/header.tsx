@@ -35,7 +35,7 @@ export function CaseHeader({ view }: { view: CaseView }) {
 function Actions({ view }: { view: CaseView }) {
   const { id, decision, candidate } = view;
   const { actions } = decision;
-  const isSpent = view.status === "budget-spent";
+  const isSpent = decision.isBudgetSpent;
   return (
     <div className="flex flex-wrap gap-2">
       {actions.includes("publish") && candidate && (
@@ -48,7 +48,11 @@ function Actions({ view }: { view: CaseView }) {
       )}
       {isSpent && <BudgetForm view={view} isPrimary />}
       {actions.includes("approve") && (
-        <ApproveButton caseId={id} decision={decision} isPrimary={view.group !== "done" && !isSpent} />
+        <ApproveButton
+          caseId={id}
+          decision={decision}
+          isPrimary={view.group !== "done" && !isSpent && view.holds.length === 0}
+        />
       )}
       {actions.includes("cancel") && (
         <ActionForm caseId={id} action="cancel">

@@ -1,6 +1,7 @@
 import { Notice } from "#components/notice.tsx";
 import { Output, Prose } from "#components/text.tsx";
 import type { CaseView } from "#lib/views/case.ts";
+import { HeldWrite } from "./holds.tsx";
 
 /** What stands in the case's way. */
 export function Notices({ view }: { view: CaseView }) {
@@ -14,7 +15,10 @@ export function Notices({ view }: { view: CaseView }) {
           title="This may be a vulnerability. Docket posts and lists nothing about it until a maintainer publishes a fix."
         />
       )}
-      {decision.waitsFor && (
+      {view.holds.map((hold) => (
+        <HeldWrite key={hold.id} caseId={view.id} hold={hold} />
+      ))}
+      {decision.waitsFor && decision.waitsFor !== view.holds[0]?.words && (
         <Notice tone="warn" title={decision.waitsFor}>
           {handOff?.detail && <Detail>{handOff.detail}</Detail>}
           {question && <Prose>{question}</Prose>}

@@ -29,6 +29,7 @@ CREATE TABLE "cases" (
 	"status" text DEFAULT 'triaging' NOT NULL,
 	"group" text DEFAULT 'working' NOT NULL,
 	"verdict" text,
+	"unmet" text,
 	"listed" boolean DEFAULT false NOT NULL,
 	"status_since" timestamp with time zone DEFAULT now() NOT NULL
 );

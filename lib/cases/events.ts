@@ -22,7 +22,7 @@ export type Report = { title: string; body: string; author: string };
 export type Approval = {
   goal: Goal;
   by: string;
-  via: "label" | "assignment" | "comment" | "console" | "settings";
+  via: "label" | "assignment" | "comment" | "console" | "settings" | "cli";
   /** When it was given, in GitHub's time, which orders deliveries that arrive out of order. */
   at: string;
   /** The text as it was at that moment. Later edits do not replace it. */
@@ -131,6 +131,7 @@ export type CaseEvent =
       issue?: number;
       pull?: PullRef;
       upstream?: string;
+      isOneOff?: boolean;
       report: Report;
       at: string;
     }

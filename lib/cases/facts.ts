@@ -22,6 +22,8 @@ export type Facts = {
   issue?: number;
   pull?: PullRef;
   upstream?: string;
+  /** No server follows it, so it ends at the pull request and offers no commands. */
+  isOneOff?: boolean;
   /** The newest text. The author works from the run's. */
   report: Report;
   reportAt: string;
@@ -80,8 +82,8 @@ export function activeRun(facts: Facts): Run | undefined {
 function apply(facts: Facts, event: Logged): void {
   switch (event.type) {
     case "reported": {
-      const { track = "fix", issue, pull, upstream, report, at: reportAt } = event;
-      Object.assign(facts, { track, issue, pull, upstream, report, reportAt });
+      const { track = "fix", issue, pull, upstream, isOneOff, report, at: reportAt } = event;
+      Object.assign(facts, { track, issue, pull, upstream, isOneOff, report, reportAt });
       if (pull || track !== "fix") facts.triage = "not-needed";
       return;
     }

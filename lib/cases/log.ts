@@ -4,7 +4,7 @@ import type { Db } from "#db/connect.ts";
 import { type CaseRow, cases, events } from "#db/schema.ts";
 import type { CaseEvent, Logged, Track } from "./events.ts";
 import { type Facts, foldEvents } from "./facts.ts";
-import { isListed, statuses, statusOf, verdictOf } from "./status.ts";
+import { isListed, statuses, statusOf, unmetConditions, verdictOf } from "./status.ts";
 
 /** An event whose key is already in the log is dropped. */
 export type NewEvent = CaseEvent & { key?: string };
@@ -103,6 +103,7 @@ function summarize(facts: Facts) {
     status,
     group: statuses[status].group,
     verdict: verdictOf(facts),
+    unmet: unmetConditions(facts),
     listed: isListed(facts),
   };
 }

@@ -81,6 +81,14 @@ function statusOfRun(run: Run, confidential: boolean): Status {
   ];
 }
 
+/** What keeps its pull request from being ready, in fixed words that the board may show. */
+export function unmetConditions(facts: Facts): string | null {
+  const { pull, head } = facts.run ?? {};
+  if (!pull || !["awaiting-ci", "blocked"].includes(stageOf(facts))) return null;
+  const unmet = readinessOf(head, pull).conditions.filter(({ state }) => state !== "met");
+  return unmet.map(({ words }) => `${words}.`).join(" ");
+}
+
 export function verdictOf({ run, handOff }: Facts): VerdictKind | null {
   if (handOff?.cause === "environment") return "environment-failed";
   if (run?.head) return run.head.proof?.verdict ?? null;

@@ -30,7 +30,7 @@ export async function nextStep(context: StepContext): Promise<Step | number | nu
   const expiring = facts.holds.open.find(({ expiresAt }) => expiresAt);
   const expireInMs = expiring?.expiresAt && expiring.expiresAt - Date.now();
   if (expiring && Number(expireInMs) <= 0) return expire(expiring);
-  const readInMs = run && readDueInMs(context, run);
+  const readInMs = run && !facts.isOneOff ? readDueInMs(context, run) : undefined;
   if (run?.pull && readInMs === 0) return read(run, run.pull, facts.handOff);
   const timers = [expireInMs, readInMs].filter((ms) => ms !== undefined);
   const wait = timers.length ? Math.min(...timers) : null;

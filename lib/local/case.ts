@@ -1,5 +1,5 @@
 /** One case from its report to its end, on the server's engine but without the server. */
-import { and, eq, gt } from "drizzle-orm";
+import { eq } from "drizzle-orm";
 import { type Db, openEmbedded } from "#db/connect.ts";
 import { ledger, type Repository } from "#db/schema.ts";
 import { readCheckpoints, restoreCheckpoints } from "#lib/author/checkpoints.ts";
@@ -14,6 +14,7 @@ import type { Submission } from "#lib/cases/submission.ts";
 import { bundledPath } from "#lib/config/bundled.ts";
 import type { Env } from "#lib/config/env.ts";
 import { spent } from "#lib/costs/ledger.ts";
+import { sourceOf } from "#lib/engine/steps/sandboxes.ts";
 import type { Forge } from "#lib/github/forge.ts";
 import { approve } from "#lib/intake/actions.ts";
 import { createDocket, type Docket } from "#lib/runtime.ts";
@@ -70,7 +71,7 @@ export async function runCase(machine: Machine, local: LocalCase, until: Until):
   };
   const repository = await saveRepository(db, await forge.describe());
   const caseId = await openCase(db, { repositoryId: repository.id, subject: number, track: "fix" }, [
-    { type: "reported", ...at, report, at: new Date().toISOString() },
+    { type: "reported", ...at, isOneOff: true, report, at: new Date().toISOString() },
     ...thread,
   ]);
 
@@ -93,15 +94,10 @@ async function work(docket: Docket, caseId: number, until: Until, say: Say): Pro
   const audience = { say, narrate: narrator(db, caseId, say) };
   const triage = await drive(docket, caseId, audience);
   if (triage.gaveUp) return triage.error;
-  if ((await readFacts(db, caseId)).triage === "failed") {
-    // A model that gave a wrong answer may still make an author. One that gave none will not.
-    const answers = await db.$count(ledger, and(eq(ledger.caseId, caseId), gt(ledger.outputTokens, 0)));
-    if (until === "triage" || answers === 0) return triage.error;
-  }
+  if ((await readFacts(db, caseId)).triage === "failed") return triage.error;
   if (until === "triage") return;
 
-  // Any other way would put the trigger label on the issue, and so start a server's case beside this one.
-  await approve(docket, caseId, { goal: until, by: "the user", via: "label" });
+  await approve(docket, caseId, { goal: until, by: "the user", via: "cli" });
   const { gaveUp, error } = await drive(docket, caseId, audience);
   return gaveUp ? error : undefined;
 }
@@ -114,13 +110,7 @@ async function unfinishedWork(docket: Docket, repository: Repository, caseId: nu
   if (chain.length === 0 || chain.at(-1)?.tree === run.candidate?.tree) return;
 
   const { commit } = run.origin;
-  const { authorization } = docket.forge(repository);
-  const source = {
-    key: `repository-${repository.id}`,
-    url: repository.cloneUrl,
-    isPublic: false,
-    authorization,
-  };
+  const source = sourceOf(repository, docket.forge(repository));
   const name = `case-${caseId}-unfinished`;
   try {
     const { sandbox } = await openSource({ name, commit }, { sandboxes, source, waitMs: 0 });

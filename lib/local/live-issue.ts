@@ -3,6 +3,7 @@ import { execa } from "execa";
 import { settingsOf } from "#lib/cases/repositories.ts";
 import type { Env } from "#lib/config/env.ts";
 import { messageOf } from "#lib/config/log.ts";
+import { branchName } from "#lib/engine/outputs/publishing.ts";
 import { clientFor, hasStatus, ifMissing, type RepoName } from "#lib/github/client.ts";
 import { type Forge, githubForge } from "#lib/github/forge.ts";
 import type { LocalCase } from "./case.ts";
@@ -105,7 +106,7 @@ export async function readLiveIssue(env: Env, name: IssueName): Promise<LocalCas
 export async function checkPublishing({ forge, number }: LocalCase, checkedOut: string | undefined) {
   const repository = await forge.describe();
   const name = `${repository.owner}/${repository.name}`;
-  const branch = `docket-issue-${number}`;
+  const branch = branchName(number);
   if (await forge.head(branch))
     throw new Error(`${name} already has the branch ${branch}. Delete it to start again.`);
   const target = settingsOf(repository).settings.targetBranch ?? repository.defaultBranch;

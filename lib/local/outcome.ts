@@ -41,6 +41,12 @@ export function outcomeOf({ facts, failure, candidate }: Ended, apply = false): 
   const { run, handOff } = facts;
   if (failure) return { ...keptFailing, detail: failure };
   if (run?.pull) return { kind: "published", message: `The pull request is open: ${run.pull.url}` };
+  const [hold] = facts.holds.open;
+  if (hold) {
+    const { findings, warnings } = hold.screening;
+    const detail = [...findings.map(({ message }) => message), ...warnings].join("\n");
+    return { kind: "held", message: "A write was held for a maintainer, and was not sent.", detail };
+  }
   if (handOff && !run?.ending)
     return { ...(handOffs[handOff.cause] ?? needsMaintainer), detail: handOff.detail };
   if (!run) return { kind: "triaged", message: "The report was read, and no code was run." };

@@ -8,6 +8,8 @@ declare module "mdast" {
   interface Data {
     /** The text, by a model or a project, that this node was made from. */
     untrusted?: string;
+    /** It tells people how to direct Docket. */
+    isAdvice?: boolean;
   }
 }
 
@@ -19,7 +21,7 @@ export type Message = { body: string; untrusted: string[] };
 const phrasing = (parts: Inline[]): PhrasingContent[] =>
   parts.map((part) => (typeof part === "string" ? { type: "text", value: part } : part));
 
-const flatten = (blocks: Blocks): BlockContent[] =>
+export const flatten = (blocks: Blocks): BlockContent[] =>
   Array.isArray(blocks) ? blocks.flatMap(flatten) : blocks ? [blocks] : [];
 
 export const cut = (text: string, length: number) =>

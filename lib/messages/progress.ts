@@ -10,6 +10,7 @@ import {
   type Blocks,
   code,
   codeBlock,
+  flatten,
   folded,
   heading,
   type Inline,
@@ -26,12 +27,13 @@ import { readinessList } from "./readiness.ts";
 /** What people type to give Docket work in this repository. */
 export type Names = { slug: string; webUrl: string; fixLabel: string; reproduceLabel: string };
 
-const next = (...parts: Inline[]) => paragraph(strong("Next:"), " ", ...parts);
+const advice = (...parts: Inline[]): Blocks => ({ ...paragraph(...parts), data: { isAdvice: true } });
+const next = (...parts: Inline[]) => advice(strong("Next:"), " ", ...parts);
 const command = ({ slug }: Names, words: string) => code(`@${slug} ${words}`);
 
 export function progressComment(facts: Facts, names: Names) {
-  const { run } = facts;
-  return render(!run?.pull && triageNote(facts.triage), state(facts, names));
+  const blocks = flatten([!facts.run?.pull && triageNote(facts.triage), state(facts, names)]);
+  return render(blocks.filter(({ data }) => !(facts.isOneOff && data?.isAdvice)));
 }
 
 /** The same news, for the check run. */
@@ -41,7 +43,7 @@ export const checkSummary = (facts: Facts, names: Names) => render(state(facts, 
 export function movedComment(facts: Facts, pull: number) {
   return render(
     triageNote(facts.triage),
-    paragraph(`Docket opened #${pull}, and reports its progress there.`),
+    paragraph(`Docket opened #${pull}${facts.isOneOff ? "" : ", and reports its progress there"}.`),
   );
 }
 
@@ -185,7 +187,7 @@ function runState(facts: Facts, run: Run, names: Names): Blocks {
         heading(activities[run.goal]),
         plan(run),
         readiness,
-        paragraph("To stop, comment ", command(names, "stop"), "."),
+        advice("To stop, comment ", command(names, "stop"), "."),
       ];
   }
 }

@@ -1,5 +1,6 @@
 import { APICallError, generateText, type LanguageModel, type ModelMessage, Output, type ToolSet } from "ai";
 import { z } from "zod";
+import { Unreachable } from "./model.ts";
 
 const timeoutMs = 170_000;
 
@@ -45,8 +46,9 @@ export async function generate(model: LanguageModel, request: ModelRequest, abor
   };
 }
 
-/** Whether the provider refused the request itself, so that sending it again cannot help. */
+/** Whether the set-up or the request itself is wrong, so that sending it again cannot help. */
 export function isHopeless(error: unknown): boolean {
+  if (error instanceof Unreachable) return true;
   return APICallError.isInstance(error) && !error.isRetryable && (error.statusCode ?? 0) >= 400;
 }
 

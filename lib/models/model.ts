@@ -13,6 +13,8 @@ const providers: Record<string, Direct> = {
   google: { key: "GOOGLE_GENERATIVE_AI_API_KEY", create: createGoogleGenerativeAI },
 };
 
+export class Unreachable extends Error {}
+
 export function splitModelName(name: string): { provider: string; id: string } {
   const [, provider = "", id = name] = name.match(/^([^/]+)\/(.+)$/) ?? [];
   return { provider, id };
@@ -34,5 +36,5 @@ export function languageModel(env: Env, name: string): LanguageModel {
   if (direct && apiKey) return direct.create({ apiKey })(id);
   if (env.variables.AI_GATEWAY_API_KEY || env.VERCEL) return gateway(name);
   const keys = direct ? `${direct.key} or AI_GATEWAY_API_KEY` : "DOCKET_MODEL_BASE_URL or AI_GATEWAY_API_KEY";
-  throw new Error(`There is no way to reach the model ${name}. Set ${keys}.`);
+  throw new Unreachable(`There is no way to reach the model ${name}. Set ${keys}.`);
 }

@@ -39,11 +39,11 @@ export async function listCases(
 }
 
 async function readRows(db: Db, where: SQL | undefined, limit: number, offset: number) {
-  const { id, subject, issue, pullRequest, title, goal, status, group, verdict, statusSince } = cases;
+  const { id, subject, issue, pullRequest, title, goal, status, group, verdict, unmet, statusSince } = cases;
   const { owner, name, cloneUrl } = repositories;
   const rows = await db
     .select({
-      row: { id, subject, issue, pullRequest, title, goal, status, group, verdict, statusSince },
+      row: { id, subject, issue, pullRequest, title, goal, status, group, verdict, unmet, statusSince },
       repository: { owner, name, cloneUrl },
     })
     .from(cases)

@@ -7,6 +7,7 @@ import { readinessOf } from "#lib/cases/readiness.ts";
 import { settingsOf } from "#lib/cases/repositories.ts";
 import { readCosts } from "./costs.ts";
 import { decisionOf } from "./decision.ts";
+import { readHolds } from "./holds.ts";
 import { diffOf, readPatch } from "./patch.ts";
 import { summarize } from "./summary.ts";
 import { describeEvent } from "./timeline.ts";
@@ -19,11 +20,12 @@ export type CandidateView = NonNullable<CaseView["candidate"]>;
 export async function readCase(db: Db, { row, repository }: MaintainedCase, before?: number) {
   const log = await readLog(db, row.id);
   const facts = foldEvents(log);
-  const [candidate, transcript, writes, costs] = await Promise.all([
+  const [candidate, transcript, writes, costs, holds] = await Promise.all([
     readNewestCandidate(db, row.id, facts),
     readTranscriptPage(db, row.id, before),
     readWrites(db, row.id),
     readCosts(db, row.id),
+    readHolds(db, row.id, facts),
   ]);
   const { run, report } = facts;
   const approved = activeRun(facts)?.report ?? report;
@@ -53,6 +55,7 @@ export async function readCase(db: Db, { row, repository }: MaintainedCase, befo
       at: new Date(event.loggedAt),
     })),
     transcript,
+    holds,
     writes,
     costs,
     budgetUsd: settingsOf(repository).settings.budget.perCase + facts.extraBudgetUsd,

@@ -2,10 +2,10 @@
 import { hash } from "node:crypto";
 import type { HandOff } from "#lib/cases/events.ts";
 import { activeRun, type Facts } from "#lib/cases/facts.ts";
-import { readinessOf } from "#lib/cases/readiness.ts";
-import { statuses, statusOf } from "#lib/cases/status.ts";
+import { stageOf, statuses, unmetConditions } from "#lib/cases/status.ts";
+import { describeHold } from "./holds.ts";
 
-export type ActionName = "approve" | "cancel" | "publish" | "budget" | "message";
+export type ActionName = "approve" | "cancel" | "publish" | "budget" | "message" | "decide";
 
 export type Decision = ReturnType<typeof decisionOf>;
 
@@ -14,7 +14,8 @@ export function decisionOf(facts: Facts) {
     actions: actionsFor(facts),
     /** Approving goes on with a run that has stopped, and does not start one. */
     isRetry: Boolean(facts.handOff || activeRun(facts)),
-    waitsFor: waitsFor(facts),
+    isBudgetSpent: stageOf(facts) === "budget-spent",
+    waitsFor: waitsFor(facts) ?? (facts.holds.open[0] ? describeHold(facts.holds.open[0]) : null),
     triage: facts.triage ?? null,
     confidential: facts.confidential,
     reportHash: reportHash(facts),
@@ -27,7 +28,7 @@ export const reportHash = ({ report }: Facts) => hash("sha256", JSON.stringify([
 
 export function actionsFor(facts: Facts): ActionName[] {
   const run = activeRun(facts);
-  const status = statusOf(facts);
+  const status = stageOf(facts);
   const isGone = status === "merged" || facts.stop?.via === "closed" || facts.stop?.via === "transferred";
   // Work on someone's pull request starts on GitHub, where the request names the commit that may run.
   const canStart = facts.track === "fix" && !facts.pull && !isGone;
@@ -35,6 +36,7 @@ export function actionsFor(facts: Facts): ActionName[] {
   const applies: [ActionName, unknown][] = [
     ["publish", status === "held"],
     ["approve", run ? facts.handOff || run.budgetSpent : canStart],
+    ["decide", facts.holds.open.length > 0],
     ["budget", hasAuthor],
     ["message", hasAuthor],
     ["cancel", statuses[status].group !== "done"],
@@ -51,6 +53,8 @@ const handOffWords: Partial<Record<HandOff["cause"], string>> = {
   environment: "The project did not install or build.",
   settings: "The repository's settings are not valid.",
   "no-model": "No model is set up. The operator sets DOCKET_MODEL.",
+  discarded: "A maintainer discarded the change.",
+  unreadable: "The pull request cannot be read. Docket keeps trying.",
   publish: "The change could not be published.",
   error: "Docket met an error.",
 };
@@ -59,16 +63,13 @@ export const describeHandOff = ({ cause }: HandOff) => handOffWords[cause] ?? "T
 
 function waitsFor(facts: Facts): string | null {
   const run = activeRun(facts);
-  const status = statusOf(facts);
+  const status = stageOf(facts);
   if (status === "handed-off" && facts.handOff) return describeHandOff(facts.handOff);
   if (status === "budget-spent") return `The budget for this ${run?.budgetSpent} is spent.`;
   if (run?.question !== undefined) return "The author has a question for the reporter.";
   if (status === "awaiting-approval" && run?.head?.isFork)
     return "The fork has a new commit. Ask for its proof on the pull request.";
-  if (status === "blocked" && run?.pull) {
-    const blocking = readinessOf(run.head, run.pull).conditions.filter(({ state }) => state === "blocked");
-    return blocking.map(({ words }) => `${words}.`).join(" ");
-  }
+  if (status === "blocked") return unmetConditions(facts);
   if (status !== "held") return null;
   if (run?.candidate?.doubt) return "The candidate is held, as its test may not match the report.";
   if (run?.candidate?.proof?.verdict !== "proven") return "The candidate is held, as it is not proven.";

@@ -15,6 +15,7 @@ export type SummaryColumns = Pick<
   | "status"
   | "group"
   | "verdict"
+  | "unmet"
   | "statusSince"
 >;
 
@@ -37,6 +38,7 @@ export function summarize(row: SummaryColumns, repository: Pick<Repository, "own
     status: row.status,
     statusWords: statuses[row.status].words,
     verdict: row.verdict,
+    unmet: row.unmet,
     since: row.statusSince,
   };
 }

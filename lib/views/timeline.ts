@@ -1,6 +1,7 @@
 import type { CaseEvent } from "#lib/cases/events.ts";
 import { verdictWords } from "#lib/messages/proof.ts";
 import { describeHandOff } from "./decision.ts";
+import { describeHold } from "./holds.ts";
 
 /** An event in a few words. One that has none of its own here is shown by its name. */
 export function describeEvent(event: CaseEvent): string {
@@ -55,6 +56,20 @@ export function describeEvent(event: CaseEvent): string {
       return `${event.by} waived the proof of ${event.commit.slice(0, 7)}`;
     case "handed-off":
       return describeHandOff(event).replace(/\.$/, "");
+    case "screened":
+      return ["The screen passed a write.", ...event.warnings].join(" ").replace(/\.$/, "");
+    case "write-held":
+      return describeHold(event).replace(/\.$/, "");
+    case "write-decided":
+      return event.decision === "expired"
+        ? "A held write expired"
+        : `${event.by} ${event.decision} a held write`;
+    case "relay-read":
+      return `Read from ${event.service}: ${event.request.operation} ${JSON.stringify(event.request.input).slice(0, 200)}`;
+    case "relay-asked":
+      return `The author asked to write to ${event.service}`;
+    case "relay-answered":
+      return `The write to ${event.service} ${event.isDone ? "is done" : "failed"}: ${event.text}`;
     case "comment-posted":
       return `Commented on #${event.on}`;
     case "committed":

@@ -3,7 +3,7 @@ import { z } from "zod";
 import type { CaseRow } from "#db/schema.ts";
 import type { Facts } from "#lib/cases/facts.ts";
 import { readFacts } from "#lib/cases/log.ts";
-import { approve, cancel, instruct, raiseBudget, release } from "#lib/intake/actions.ts";
+import { approve, cancel, decideHold, instruct, raiseBudget, release } from "#lib/intake/actions.ts";
 import type { Docket } from "#lib/runtime.ts";
 import { type ActionName, actionsFor, reportHash } from "#lib/views/decision.ts";
 import { type Parsed, parseFields } from "#lib/views/query.ts";
@@ -45,6 +45,15 @@ export const actions = new Map([
     "publish",
     z.object({ candidateId: number("expected the id of the held candidate", (id) => id.int()) }),
     ({ docket, row, by }, { candidateId }) => release(docket, row.id, { by, candidateId }),
+  ),
+
+  action(
+    "decide",
+    z.object({
+      holdId: number("expected the id of a held write", (id) => id.int()),
+      decision: z.enum(["released", "discarded"], { error: "expected released or discarded" }),
+    }),
+    ({ docket, row, by }, input) => decideHold(docket, row.id, { by, ...input }),
   ),
 
   action(

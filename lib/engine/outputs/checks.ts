@@ -12,7 +12,7 @@ const fixed = (key: string, write: Write): NewIntent => ({ key, write, untrusted
 
 export function checkIntents(facts: Facts, place: Place): NewIntent[] {
   const { pull, head, goal } = facts.run ?? {};
-  if (!pull || !head) return [];
+  if (!pull || !head || facts.isOneOff) return [];
   const status = stageOf(facts);
   const { words, group } = statuses[status];
   const isOver = activeRun(facts) === undefined;

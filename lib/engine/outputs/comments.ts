@@ -34,6 +34,7 @@ function keptComments(facts: Facts, place: Place): NewIntent[] {
   if (stop) return run ? [keep(marker, on, stoppedComment(stop, run.goal, names))] : [];
   const hasNews = run || facts.handOff || (typeof triage === "object" && triage.kind !== "spam");
   if (!hasNews) return [];
+  if (facts.isOneOff && on !== subject) return [keep(marker, subject, movedComment(facts, on))];
   return [
     keep(marker, on, progressComment(facts, names)),
     ...(on === subject ? [] : [keep(marker, subject, movedComment(facts, on))]),

@@ -32,7 +32,8 @@ export function labelIntents(facts: Facts, place: Place): NewIntent[] {
 const threadsOf = ({ pull }: Run, { subject }: Place) => [...new Set([subject, pull?.number ?? subject])];
 
 /** The trigger label is on for as long as the run lasts, so that there is always one to take off. */
-function triggerChanges({ stop }: Facts, run: Run, place: Place): Change[] {
+function triggerChanges({ stop, isOneOff }: Facts, run: Run, place: Place): Change[] {
+  if (isOneOff) return [];
   const { subject, settings } = place;
   const labelOf = (goal: string) => (goal === "reproduce" ? settings.labels.reproduce : settings.labels.fix);
   const attempt = run.approvals.at(-1)?.id;

@@ -4,6 +4,8 @@ import type { Submission } from "#lib/cases/submission.ts";
 import { commitMessage, pullBody, pullTitle } from "#lib/messages/pull-request.ts";
 import type { Place } from "./outputs.ts";
 
+export const branchName = (issue: number, run = 1) => `docket-issue-${issue}${run > 1 ? `-${run}` : ""}`;
+
 export function publishIntents(facts: Facts, { subject, settings }: Place): NewIntent[] {
   const run = activeRun(facts);
   if (!run?.origin || !run.base || facts.handOff) return [];
@@ -33,7 +35,7 @@ export function publishIntents(facts: Facts, { subject, settings }: Place): NewI
   }
   if (candidate?.stage === "cleared" && candidate.commit) {
     const { id: candidateId, commit } = candidate;
-    const branch = head?.branch ?? `docket-issue-${subject}${run.number > 1 ? `-${run.number}` : ""}`;
+    const branch = head?.branch ?? branchName(subject, run.number);
     intents.push({
       key: `branch:${candidateId}:${attempt}`,
       write: { kind: "branch", candidateId, branch, commit, from: head?.commit },

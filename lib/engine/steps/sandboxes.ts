@@ -1,6 +1,8 @@
+import type { Repository } from "#db/schema.ts";
 import type { Run } from "#lib/cases/run.ts";
 import { destroySandboxes, newSandboxPrefix } from "#lib/cases/sandboxes.ts";
-import type { Host, ProjectSettings } from "#lib/workspace/types.ts";
+import type { Forge } from "#lib/github/forge.ts";
+import type { Host, ProjectSettings, Source } from "#lib/workspace/types.ts";
 import type { Step, StepContext } from "../step.ts";
 import { thenHandOff } from "./hand-off.ts";
 
@@ -23,15 +25,12 @@ export const closeSandboxes: Step = {
 
 export const pollMs = 20_000;
 
+export function sourceOf({ id, cloneUrl, isPrivate }: Repository, { authorization }: Forge): Source {
+  return { key: `repository-${id}`, url: cloneUrl, isPublic: !isPrivate, authorization };
+}
+
 export function hostOf({ docket, repository, forge }: StepContext): Host {
-  const { id, cloneUrl, isPrivate } = repository;
-  const source = {
-    key: `repository-${id}`,
-    url: cloneUrl,
-    isPublic: !isPrivate,
-    authorization: forge.authorization,
-  };
-  return { sandboxes: docket.sandboxes, source, waitMs: pollMs };
+  return { sandboxes: docket.sandboxes, source: sourceOf(repository, forge), waitMs: pollMs };
 }
 
 /** A maintainer's comment outranks the settings, which outrank the author. */

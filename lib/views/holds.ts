@@ -1,0 +1,40 @@
+import type { Db } from "#db/connect.ts";
+import type { Hold } from "#lib/cases/events.ts";
+import type { Facts } from "#lib/cases/facts.ts";
+import { isReleasable } from "#lib/cases/holds.ts";
+import { diffOf, readPatch } from "./patch.ts";
+
+export type HoldView = Awaited<ReturnType<typeof readHolds>>[number];
+
+const whyWords: Record<Hold["why"], string> = {
+  screen: "The screen held a write.",
+  private: "A write waits, because this case has read private data.",
+  ticket: "A write to a connector awaits your approval.",
+};
+
+export function describeHold({ why, screening }: Hold): string {
+  const isUnread = why === "screen" && screening.verdict === "unexamined";
+  return isUnread ? "A write waits, because the screen could not examine it." : whyWords[why];
+}
+
+/** Each with all that a release would send. */
+export function readHolds(db: Db, caseId: number, { holds }: Facts) {
+  return Promise.all(
+    holds.open.map(async (hold) => {
+      const { id, why, kind, texts, screening, expiresAt, candidateId = null } = hold;
+      const patch = candidateId === null ? undefined : await readPatch(db, caseId, candidateId);
+      return {
+        id,
+        why,
+        kind,
+        words: describeHold(hold),
+        screening,
+        texts,
+        candidateId,
+        diff: patch ? diffOf(patch.toString()) : [],
+        isReleasable: isReleasable(hold),
+        expiresAt: expiresAt ? new Date(expiresAt) : null,
+      };
+    }),
+  );
+}
