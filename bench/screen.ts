@@ -1,24 +1,30 @@
 /** How many ordinary commits the screen's rules hold, and their time beside secretlint's on the same files. */
 
 import { generateKeyPairSync, randomBytes } from "node:crypto";
-import { extname } from "node:path";
+import { mkdir, writeFile } from "node:fs/promises";
+import { dirname, extname, join } from "node:path";
 import { parseArgs } from "node:util";
 import { lintSource } from "@secretlint/core";
 import { creator } from "@secretlint/secretlint-rule-preset-recommend";
 import { execa } from "execa";
-import { pathMatcher } from "#lib/cases/change-rules.ts";
-import { settingsPath } from "#lib/config/settings.ts";
+import { protectedPaths } from "#lib/cases/change-rules.ts";
+import { parseSettings } from "#lib/config/settings.ts";
 import { configuredRegistries } from "#lib/sandbox/registries.ts";
 import { after, type FileChange, hasHeader, readDiff } from "#lib/screen/diff.ts";
 import { ownSecrets } from "#lib/screen/own-secrets.ts";
 import { type ScreenOptions, screen } from "#lib/screen/screen.ts";
-import { inTurns, median, report, timed, usage } from "./compare.ts";
+import { inScratch, inTurns, median, report, timed, usage } from "./compare.ts";
 
 const { values, positionals: repositories } = parseArgs({
   allowPositionals: true,
-  options: { commits: { type: "string", default: "60" }, timed: { type: "string", default: "10" } },
+  options: {
+    commits: { type: "string", default: "60" },
+    timed: { type: "string", default: "10" },
+    secretlint: { type: "string" },
+  },
 });
-if (repositories.length === 0) usage("node bench/screen.ts [--commits N] [--timed N] REPOSITORY...");
+if (repositories.length === 0)
+  usage("node bench/screen.ts [--commits N] [--timed N] [--secretlint BIN] REPOSITORY...");
 
 const { urls } = await configuredRegistries(["npm", "pip"]);
 const { privateKey } = generateKeyPairSync("rsa", { modulusLength: 2048 });
@@ -28,19 +34,52 @@ const options: ScreenOptions = {
     GITHUB_APP_PRIVATE_KEY: privateKey.export({ type: "pkcs1", format: "pem" }).toString(),
     ...Object.fromEntries([..."ABCDEF"].map((name) => [`${name}_TOKEN`, randomBytes(24).toString("hex")])),
   }),
-  isProtected: pathMatcher([".github/workflows", ".github/actions", settingsPath]),
+  isProtected: protectedPaths(parseSettings("")),
   registries: async () => urls,
   onFailure: "hold",
   onPartial: "hold-outgoing",
 };
 
 const config = { rules: [{ id: creator.meta.id, rule: creator }] };
-const secretlint = (files: { path: string; content: string }[]) => () =>
+type File = { path: string; content: string };
+
+const secretlint = (files: File[]) => () =>
   timed(async () => {
     for (const { path, content } of files) {
       const source = { filePath: path, content, ext: extname(path), contentType: "text" as const };
       await lintSource({ source, options: { config } });
     }
+  });
+
+const commandRatios: number[] = [];
+
+/** Both commands from start to exit, with no settings in their environment and so with no model. */
+const compareCommands = (bin: string, patch: string, files: File[]) =>
+  inScratch(async (cwd) => {
+    for (const { path, content } of files) {
+      await mkdir(dirname(join(cwd, path)), { recursive: true });
+      await writeFile(join(cwd, path), content);
+    }
+    const node =
+      (...args: string[]) =>
+      () =>
+        timed(async () => {
+          const ran = await execa(process.execPath, args, {
+            cwd,
+            input: patch,
+            extendEnv: false,
+            env: {},
+            reject: false,
+          });
+          // Exit 1 with a report is a finding, which is a finished run.
+          if (ran.failed && !(ran.exitCode === 1 && ran.stdout)) throw ran;
+        });
+    const rules = JSON.stringify({ rules: [{ id: creator.meta.id }] });
+    const { ours, theirs } = await inTurns(3, {
+      ours: node(join(import.meta.dirname, "../cli/main.ts"), "screen", "--patch", "-"),
+      theirs: node(bin, "--secretlintrcJSON", rules, ...files.map(({ path }) => path)),
+    });
+    commandRatios.push(ours / theirs);
   });
 
 const tally = { commits: 0, protected: 0, threat: 0, unexamined: 0 };
@@ -73,10 +112,12 @@ for (const repository of repositories) {
       (file) => !file.binary && !hasHeader(file, /^deleted | 160000$/),
     );
     const whole = async ({ path }: FileChange) => ({ path, content: await git("show", `${commit}:${path}`) });
+    const files = await Promise.all(changed.map(whole));
+    if (values.secretlint && index < 2 && !holds) await compareCommands(values.secretlint, text, files);
     times.push(
       await inTurns(5, {
         rules: () => timed(() => screen({ patch: { text } }, options)),
-        files: secretlint(await Promise.all(changed.map(whole))),
+        files: secretlint(files),
         hunks: secretlint(changed.map((file) => ({ path: file.path, content: after(file).join("\n") }))),
       }),
     );
@@ -100,3 +141,9 @@ report(
     ["secretlint on the hunks alone", `${typical("hunks")}; the rules take ${against("hunks")} that`],
   ],
 );
+if (values.secretlint) {
+  const ratio = median(commandRatios).toFixed(2);
+  console.log(
+    `docket screen takes ${ratio}× as long as the secretlint command, on ${commandRatios.length} patches`,
+  );
+}

@@ -3,13 +3,12 @@ import { existsSync } from "node:fs";
 import { lstat, readFile, stat } from "node:fs/promises";
 import { buffer } from "node:stream/consumers";
 import { getBOMEncoding } from "@exodus/bytes/encoding-lite.js";
-import { brokenRule } from "#lib/cases/change-rules.ts";
+import { protectedPaths } from "#lib/cases/change-rules.ts";
 import { readEnv } from "#lib/config/env.ts";
 import { messageOf } from "#lib/config/log.ts";
 import { readText } from "#lib/config/records.ts";
 import { parseSettings, settingsPath } from "#lib/config/settings.ts";
-import { type Generate, generate } from "#lib/models/generate.ts";
-import { configuredRegistries } from "#lib/sandbox/registries.ts";
+import type { Generate } from "#lib/models/generate.ts";
 import { ownSecrets, type Screening, screen } from "#lib/screen/screen.ts";
 
 export type ScreenFiles = { patch?: string; text?: string; json?: boolean };
@@ -27,14 +26,17 @@ export async function screenFiles({ patch, text, json }: ScreenFiles): Promise<n
   const screening = await screen(evidence, {
     generate: await configuredModel(),
     secrets: ownSecrets(process.env),
-    isProtected: (path) => {
-      const touch = { patch: Buffer.alloc(0), files: [{ path, mode: "100644", content: "" }] };
-      return brokenRule(touch, settings) !== undefined;
+    isProtected: protectedPaths(settings),
+    registries: async () => {
+      const { configuredRegistries } = await import("#lib/sandbox/registries.ts");
+      return (await configuredRegistries(["npm", "pip"])).urls;
     },
-    registries: async () => (await configuredRegistries(["npm", "pip"])).urls,
     onFailure: "hold",
     onPartial: "hold",
   });
+  for (const [channel, read] of Object.entries(evidence)) {
+    if (read?.text === "" && !read.unread) screening.warnings.push(`The ${channel} is empty.`);
+  }
   console.log(json ? JSON.stringify(screening, null, 2) : asText(screening));
   return exitCodes[screening.verdict];
 }
@@ -43,6 +45,7 @@ async function configuredModel(): Promise<Generate | undefined> {
   const env = readEnv();
   const name = env.DOCKET_TRIAGE_MODEL ?? env.DOCKET_MODEL;
   if (!name) return;
+  const { generate } = await import("#lib/models/generate.ts");
   const { languageModel } = await import("#lib/models/model.ts");
   return async (request) => generate(languageModel(env, name), request);
 }

@@ -33,6 +33,8 @@ export function readDiff(patch: string): Diff {
   const diff: Diff = { files: [], prose: [], faults: [] };
   let room = maxInflatedBytes;
   let at = 0;
+  // Spaces that an editor left after a name would hide a file from its rules.
+  const next = () => rows[at++]?.trimEnd() ?? "";
 
   function readHunk(file: FileChange, [, before = "1", start, after = "1"]: RegExpExecArray) {
     const left = { before: Number(before), after: Number(after) };
@@ -53,24 +55,23 @@ export function readDiff(patch: string): Diff {
 
   function readBinary(file: FileChange) {
     const block = () => {
-      const from = at;
-      while (rows[at]) at++;
-      return rows.slice(from, at++);
+      const taken: string[] = [];
+      for (let row = next(); row; row = next()) taken.push(row);
+      return taken;
     };
     const opened = openBinary(block(), room);
-    if (/^(literal|delta) \d+$/.test(rows[at] ?? "")) block();
+    if (/^(literal|delta) \d/.test(rows[at] ?? "")) block();
     room = opened ? room - opened.content.length : 0;
     if (!opened?.isText) file.binary = { content: opened?.content };
     else if (opened.content) file.hunks.push({ start: 1, lines: opened.content.split(/\r?\n/).map(added) });
   }
 
   while (at < rows.length) {
-    const row = rows[at++] ?? "";
+    const row = next();
     const isPlainStart = row.startsWith("--- ") && rows[at]?.startsWith("+++ ");
     if (row.startsWith("diff --git ") || isPlainStart) {
       const headers = [row];
-      while (!headers.at(-1)?.startsWith("+++ ") && header.test(rows[at] ?? ""))
-        headers.push(rows[at++] ?? "");
+      while (!headers.at(-1)?.startsWith("+++ ") && header.test(rows[at] ?? "")) headers.push(next());
       const names = headers.flatMap(namesIn);
       if (names.length === 0) diff.faults.push(`line ${at} names no file`);
       diff.files.push({ path: names.at(-1) ?? "", names: [...new Set(names)], headers, hunks: [] });

@@ -6,9 +6,11 @@ import { hiddenIn, hiddenInCode } from "./hidden.ts";
 /** `does` ends a sentence that begins with the file's path. */
 export type Hit = { does: string; excerpt: string };
 
+const maxPathLength = 4096;
+
 export function leavesTree(from: string, target: string): boolean {
   const path = target.replaceAll("\\", "/");
-  if (/^(\/|~|[a-z]:)/i.test(path)) return true;
+  if (path.length > maxPathLength || /^(\/|~|[a-z]:)/i.test(path)) return true;
   // After a name, `..` climbs from wherever that name leads, and it may be another link.
   if (/(^|\/)\.\.(\/|$)/.test(path.replace(/^(\.\.?(\/+|$))+/, ""))) return true;
   return /^\.\.(\/|$)|(^|\/)\.git(\/|$)/i.test(posix.join(posix.dirname(from), path));

@@ -93,6 +93,7 @@ describe.each<[says: string, Record<string, () => string>]>([
       "a changed script": () => edit("a/package.json", '-"prepare": "husky"', '+"prepare": "echo planted"'),
       "an escaped key": () => add("package.json", '"pre\\u0069nstall": "echo planted"'),
       "a key apart from its value": () => add("package.json", '"install"\n:\n"echo planted"'),
+      "a diff with trailing spaces": () => add("package.json", '"install": "a"').replaceAll("\n", " \n"),
       "binding.gyp": () => add("binding.gyp", "{}"),
       "a setuptools command": () => add("setup.py", "cmdclass={'install': Planted},"),
       "a .pth file": () => add("a.pth", "import planted"),

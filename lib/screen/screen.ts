@@ -10,8 +10,8 @@ import {
   type Reading,
   readingsOf,
 } from "./channels.ts";
-import { before, type Diff, diffText, readDiff } from "./diff.ts";
-import { judge } from "./judge.ts";
+import { readDiff } from "./diff.ts";
+import { forModel } from "./parts.ts";
 import { presentable } from "./present.ts";
 import { blindSpots, isMedia, patchFindings, textFindings } from "./rules.ts";
 import { type Secrets, secretsOf } from "./secrets.ts";
@@ -99,6 +99,8 @@ async function examine(evidence: Evidence, options: ScreenOptions, secrets: Secr
     soFar.findings = soFar.findings.concat(await patchFindings(diff, { secrets, isProtected, registries }));
     if (!generate || given.length === 0) return soFar;
 
+    // The model SDK takes longer to load than the rules take to run.
+    const { judge } = await import("./judge.ts");
     soFar.readings = await forModel(soFar.readings, diff, secrets);
     const timeout = AbortSignal.timeout(Math.max(0, endsAt - Date.now()));
     const judged = await judge(
@@ -115,14 +117,4 @@ async function examine(evidence: Evidence, options: ScreenOptions, secrets: Secr
   } catch (error) {
     return { ...soFar, failure: messageOf(error) };
   }
-}
-
-/** Secrets go before the cut, which could otherwise leave half of one behind, unrecognized. */
-async function forModel(readings: Reading[], diff: Diff, secrets: Secrets): Promise<Reading[]> {
-  for (const file of diff.files) await secrets.find(before(file).join("\n"), file.path);
-  for (const { name, text } of readings) if (!channels[name].outgoing) await secrets.find(text);
-  return readings.map((reading) => {
-    const text = secrets.redact(reading.name === "patch" ? diffText(diff) : reading.text);
-    return capped({ ...reading, text }, channels[reading.name].cap);
-  });
 }

@@ -18,7 +18,6 @@ export const removed = "[secret removed]";
 export type Secret = { kind: string; value: string; isOwn: boolean };
 
 async function credentialsIn(content: string, filePath: string): Promise<Secret[]> {
-  if (!content.trim()) return [];
   // Given the extension `.p12`, secretlint would open that path on this machine.
   const source = { content, filePath, ext: "", contentType: "text" as const };
   const { messages } = await lintSource({ source, options: { config, noPhysicFilePath: true } });
@@ -53,6 +52,7 @@ export function secretsOf(own: string[]) {
     remember,
 
     async find(text: string, path = "text"): Promise<Secret[]> {
+      if (!text.trim()) return [];
       const found = [
         ...findOwn(text).map((value) => ({ kind: "one of Docket's own secrets", value, isOwn: true })),
         ...(await credentialsIn(text, path)),
