@@ -12,7 +12,7 @@ need_programs go golang-go /usr/lib/python3/dist-packages/pytest python3-pytest
 command -v initdb >/dev/null || need_programs '/usr/lib/postgresql/*/bin/initdb' postgresql
 
 export PATH="$root/node_modules/.bin:$PATH"
-biome ci --error-on-warnings
+biome ci --error-on-warnings --colors=off
 tsc
 need_cli_build
 need_web_build
