@@ -19,12 +19,13 @@ const { values, positionals: repositories } = parseArgs({
   allowPositionals: true,
   options: {
     commits: { type: "string", default: "60" },
+    skip: { type: "string", default: "0" },
     timed: { type: "string", default: "10" },
     secretlint: { type: "string" },
   },
 });
 if (repositories.length === 0)
-  usage("node bench/screen.ts [--commits N] [--timed N] [--secretlint BIN] REPOSITORY...");
+  usage("node bench/screen.ts [--commits N] [--skip N] [--timed N] [--secretlint BIN] REPOSITORY...");
 
 const { urls } = await configuredRegistries(["npm", "pip"]);
 const { privateKey } = generateKeyPairSync("rsa", { modulusLength: 2048 });
@@ -88,7 +89,14 @@ const times: Record<"rules" | "files" | "hunks", number>[] = [];
 for (const repository of repositories) {
   const git = async (...args: string[]) =>
     (await execa("git", ["-C", repository, ...args], { stripFinalNewline: false, maxBuffer: 1e9 })).stdout;
-  const commits = await git("rev-list", "--no-merges", "--min-parents=1", `-${values.commits}`, "HEAD");
+  const commits = await git(
+    "rev-list",
+    "--no-merges",
+    "--min-parents=1",
+    `-${values.commits}`,
+    `--skip=${values.skip}`,
+    "HEAD",
+  );
 
   for (const [index, commit] of commits.trim().split("\n").entries()) {
     const text = await git("diff-tree", "--patch", "--binary", "--no-renames", `${commit}^`, commit).catch(

@@ -119,6 +119,7 @@ describe.each<[says: string, Record<string, () => string>]>([
           ' resolved "https://git.test/a/tar.gz/1"',
           '+resolved "https://git.test/b/tar.gz/2"',
         ),
+      "a pnpm git repository": () => add("pnpm-lock.yaml", "resolution: {repo: git@elsewhere.test:b.git}"),
       "another registry": () => add(".npmrc", "registry=https://elsewhere.test/"),
       "another index": () => add("requirements/dev.txt", "--extra-index-url https://elsewhere.test/simple"),
       "a Python address": () => add("pyproject.toml", '"b @ git+https://elsewhere.test/b",'),
@@ -180,6 +181,8 @@ test.each<[string, () => string]>([
   ],
   ["the configured registry", () => add("package-lock.json", resolved("configured.test"))],
   ["a funding address", () => add("package-lock.json", '"url": "https://funding.test/a"')],
+  ["a list of sponsors", () => add("package-lock.json", '"https://github.com/sponsors/a",')],
+  ["a package named git", () => add("pnpm-lock.yaml", "'@changesets/git@0.2.1':\ngit@0.2.1:")],
   ["a link within the tree", () => fromGit({ "a/b": { link: "../c" } })],
   ["a picture", () => fromGit({ "a.png": notText })],
 ])("%s passes", async (_, patch) => {

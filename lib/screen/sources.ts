@@ -6,7 +6,7 @@ import type { Hit } from "./file-rules.ts";
 const sourceLines: [file: RegExp, line: RegExp][] = [
   [
     /^(package-lock|npm-shrinkwrap)\.json$/i,
-    /^(?!\s*"(url|deprecated|funding|license)"\s*:\s*"[^"]*",?\s*$)/,
+    /^(?!\s*("(url|deprecated|funding|license)"\s*:\s*"[^"]*"|"https:\/\/github\.com\/sponsors\/[\w-]+"),?\s*$)/,
   ],
   [/^pnpm-(lock|workspace)\.yaml$/i, /^(?!\s*(#|deprecated:))/],
   [
@@ -22,7 +22,7 @@ const sourceLines: [file: RegExp, line: RegExp][] = [
 ];
 
 const address =
-  /(?<![\w+])(?:[a-z+]{2,20}:\/\/|(?:github|gitlab|bitbucket|gist):(?=\w)|git@)[^\s"',}]{1,1000}/gi;
+  /(?<![\w+])(?:[a-z+]{2,20}:\/\/|(?:github|gitlab|bitbucket|gist):(?=\w)|git@(?=[\w.-]*[a-z]:))[^\s"',}]{1,1000}/gi;
 const registryShape =
   /^(registry|sparse)\+|^https?:.*(\/-\/.*\.tgz|\/packages\/.*\.(whl|tar\.gz|zip)|\/simple\/?$)/;
 
