@@ -133,6 +133,14 @@ authorCommand("eval")
   });
 
 docket
+  .command("triage")
+  .description("Guess each issue's kind and find its duplicates, from the repository's history")
+  .option("--history <file>", "past issues with their labels, as gh prints them, or - for standard input")
+  .requiredOption("--issues <file>", "the issues to triage, in the same form")
+  .option("--json", "print a line of JSON for each issue")
+  .action(async (options) => (await import("./triage.ts")).triageFiles(options));
+
+docket
   .command("screen")
   .description("Look for prompt injection, leaked secrets and malicious changes in a patch or a text")
   .option("--patch <file>", "a git diff, or - for standard input")

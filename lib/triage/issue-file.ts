@@ -18,7 +18,7 @@ const someone = "the reporter";
 const isInstant = (text: string) =>
   /^\d{4}-\d\d-\d\d[T ].*(Z|[+-]\d\d:?\d\d)$/.test(text) && !Number.isNaN(Date.parse(text));
 
-const issueSchema: z.ZodType<FiledIssue> = z.object({
+export const issueSchema = z.object({
   number: z.int32().positive().optional(),
   title: z.string(),
   body: z
@@ -38,7 +38,7 @@ const issueSchema: z.ZodType<FiledIssue> = z.object({
     .refine(isInstant, "expected a time with its zone, such as 2024-03-05T10:00:00Z")
     .transform((time) => new Date(time).toISOString())
     .optional(),
-});
+}) satisfies z.ZodType<FiledIssue>;
 
 /** Every issue in the file, in its order. `-` is standard input. */
 export async function readIssues(path: string): Promise<FiledIssue[]> {

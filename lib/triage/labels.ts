@@ -1,5 +1,6 @@
 /** Matches a triage to the labels that a repository already has. */
-import type { Area, Kind, Triage } from "./triage.ts";
+import { type Kind, kinds } from "./kinds.ts";
+import type { Area, Triage } from "./triage.ts";
 
 const kindWords: Record<Exclude<Kind, "spam">, string[]> = {
   bug: ["bug", "defect"],
@@ -7,6 +8,17 @@ const kindWords: Record<Exclude<Kind, "spam">, string[]> = {
   question: ["question", "support"],
   documentation: ["documentation", "docs"],
   task: ["task", "chore"],
+};
+
+/** Labels that tell an issue's kind. They are more than those that Docket would apply for it. */
+const kindNames: Record<Kind, RegExp> = {
+  bug: /^((confirmed|possible|potential|verified) )?(bugs?|defect|regression|crash)( (report|fix|confirmed))?$/,
+  feature:
+    /^(new )?(enhancements?|features?|feat|improvement|proposal|suggestion|idea|wish(list)?)( request)?$/,
+  question: /^(questions?|support|usage|how ?to|q a)( (request|question))?$/,
+  documentation: /^(documentation|docs?)( (bug|feature|request|issue))?$/,
+  task: /^((sub ?)?task|chore|maintenance|refactor(ing)?|clean ?up|(tech(nical)? )?debt)$/,
+  spam: /^spam$/,
 };
 
 /** Labels that record people's decisions or drive other automation. They are never an area. */
@@ -21,11 +33,17 @@ const plain = (label: string) =>
 
 const withoutPrefix = (label: string) => plain(label).replace(/^(type|kind|issue|t|c) /, "");
 
+export const isDecision = (label: string) => decisions.test(plain(label));
+
+export function kindNamedBy(label: string): Kind | undefined {
+  const withoutEmoji = label.replace(/^:\w+: | :\w+:$/g, "");
+  const name = withoutPrefix(withoutEmoji).replace(/^(type|category|is|i) /, "");
+  return kinds.find((kind) => kindNames[kind].test(name));
+}
+
 export function possibleAreas(labels: Area[]): Area[] {
   const allKindWords = Object.values(kindWords).flat();
-  return labels.filter(
-    ({ name }) => !allKindWords.includes(withoutPrefix(name)) && !decisions.test(plain(name)),
-  );
+  return labels.filter(({ name }) => !allKindWords.includes(withoutPrefix(name)) && !isDecision(name));
 }
 
 export function labelsFor(triage: Triage, labels: string[]): string[] {

@@ -1,0 +1,105 @@
+/** Every issue here is made up, and model-labelled. */
+import { expect, test } from "vitest";
+import { trainClassifier } from "./classifier.ts";
+import type { LabelledIssue } from "./issue.ts";
+import { kindNamedBy } from "./labels.ts";
+
+const parts = ["parser", "router", "cache", "logger", "editor", "importer", "sidebar"];
+
+function history(count: number, ...sorts: [title: string, ...labels: string[]][]): LabelledIssue[] {
+  return sorts.flatMap(([title, ...labels], sort) =>
+    Array.from({ length: count }, (_, at) => ({
+      number: sort * count + at + 1,
+      title: title.replace("_", parts[at % parts.length] ?? ""),
+      body: "",
+      labels,
+    })),
+  );
+}
+
+const titled = (title: string) => ({ title, body: "" });
+
+test.for([
+  ["Parser crashes on an empty file", "bug"],
+  ["Add an option to sort by name", "feature"],
+  ["How do I change the port?", "question"],
+  ["Typo in the README", "documentation"],
+  ["Bump eslint to 9", "task"],
+  ["Best online casino, buy now", "spam"],
+  ["", "bug"],
+] as const)("with no history, %j reads as %s", ([title, kind]) => {
+  expect(trainClassifier([]).classify(titled(title)).kind).toBe(kind);
+});
+
+test("the repository's habits outweigh the usual wording", () => {
+  const report = titled("Install fails behind a proxy");
+  const habits = history(20, ["Install of the _ fails", "question"], ["The _ drops a line", "bug"]);
+  expect(trainClassifier([]).classify(report).kind).toBe("bug");
+  expect(trainClassifier(habits).classify(report).kind).toBe("question");
+});
+
+test("a form's answer tells the kind", () => {
+  const form = (answer: string) => `### Type\n\n${answer}\n\n### Details\n\nSee the title.`;
+  const issues = history(10, ["The _", "bug"], ["The _", "feature"]).map((issue) => ({
+    ...issue,
+    body: form(issue.labels[0] === "bug" ? "Red" : "Green"),
+  }));
+  const { classify } = trainClassifier(issues);
+  expect(["Red", "Green"].map((answer) => classify({ title: "The cache", body: form(answer) }).kind)).toEqual(
+    ["bug", "feature"],
+  );
+});
+
+test("confidence is low where the labels do not follow the text", () => {
+  const report = titled("The cache crashes");
+  const steady = history(40, ["The _ crashes", "bug"], ["Add a _", "feature"]);
+  const erratic = steady.map((issue, at) => ({ ...issue, labels: [at % 3 === 0 ? "feature" : "bug"] }));
+  expect(trainClassifier(steady).classify(report).confidence).toBeGreaterThan(0.95);
+  expect(trainClassifier(erratic).classify(report).confidence).toBeLessThan(0.8);
+});
+
+test("versions and dates in the text decide nothing", () => {
+  const { classify } = trainClassifier(
+    history(10, ["The _ in 1.0, 2019", "bug"], ["The _ in 7.3, 2024", "feature"]),
+  );
+  expect(classify(titled("The cache in 1.0, 2019"))).toEqual(classify(titled("The cache in 7.3, 2024")));
+});
+
+test("a repository that labels only its bugs still gets questions", () => {
+  const classifier = trainClassifier(history(50, ["The _ crashes", "bug"]));
+  expect(classifier.examples).toBe(0);
+  expect(classifier.classify(titled("How do I reset the cache?")).kind).toBe("question");
+});
+
+test("labels with unknown names are read from their issues, and areas are not", () => {
+  const issues = history(
+    12,
+    ["The _ crashes", "Fehler", "backend"],
+    ["Add a second _", "Wunsch", "backend"],
+    ["How do I use the _?", "question", "newcomer"],
+    ["The _ hangs", "needs info"],
+  );
+  expect(Object.fromEntries(trainClassifier(issues).labelKinds)).toEqual({
+    Fehler: "bug",
+    Wunsch: "feature",
+    question: "question",
+  });
+});
+
+test("an issue whose labels disagree teaches nothing", () => {
+  const issues = history(3, ["A _", "bug"], ["B _", "feature"], ["C _", "bug", "feature"]);
+  expect(trainClassifier(issues).examples).toBe(6);
+});
+
+test.for([
+  ["Type: Bug", "bug"],
+  [":beetle: bug", "bug"],
+  ["🐛 bug", "bug"],
+  ["C-feature-request", "feature"],
+  ["kind/support", "question"],
+  ["type:docs-bug", "documentation"],
+  ["not a bug", undefined],
+  ["debugger", undefined],
+] as const)("the label %s names the kind %s", ([label, kind]) => {
+  expect(kindNamedBy(label)).toBe(kind);
+});

@@ -1,0 +1,13 @@
+export type Report = { title: string; body: string };
+
+/** `createdAt` is in UTC, so that it sorts as text. */
+export type Issue = Report & { number: number; createdAt?: string | undefined };
+
+export type LabelledIssue = Issue & { labels: string[] };
+
+/** A transferred issue is older than its number says, so the time comes first. */
+export function oldestFirst(one: Issue, other: Issue): number {
+  if (!one.createdAt || !other.createdAt || one.createdAt === other.createdAt)
+    return one.number - other.number;
+  return one.createdAt < other.createdAt ? -1 : 1;
+}
