@@ -86,14 +86,14 @@ function messageFor(event: Logged, run: Run): UserModelMessage | undefined {
           : `A second reading doubts that the failing test matches the report.\n${untrusted(event.doubt)}`,
       );
     case "write-decided":
-      return event.decision === "released"
+      return event.decision === "released" || event.decision === "withdrawn"
         ? undefined
         : fromDocket(
             `A write of yours (${event.kind}) was ${event.decision}, and not sent. Go on without it.`,
           );
     case "relay-answered":
       return fromDocket(
-        `Your write to ${event.service} ${event.isDone ? "is done" : "failed"}.\n${untrusted(event.text)}`,
+        `Your write to ${event.service} ${event.isDone ? "is done" : "is not confirmed"}.\n${untrusted(event.text)}`,
       );
     case "released":
       return from(event.by, "maintainer", "Publish the held candidate.");

@@ -18,14 +18,16 @@ export function pathMatcher(patterns: string[]): (path: string) => boolean {
   return (path) => matches(path.replace(/[\n\r\u2028\u2029]/g, "_"));
 }
 
-export const protectedPaths = (settings: Settings) =>
-  pathMatcher([...alwaysProtected, ...settings.protectedPaths]);
+export function protectedPaths(settings: Settings): (path: string) => boolean {
+  const matches = pathMatcher([...alwaysProtected, ...settings.protectedPaths]);
+  // `.github` itself as a file or a link would replace everything under it.
+  return (path) => matches(path) || path.toLowerCase() === ".github";
+}
 
 /** Why this change may not be published, if there is a reason. */
 export function brokenRule(change: { patch: Buffer; files: CandidateFile[] }, settings: Settings) {
   const isProtected = protectedPaths(settings);
-  // `.github` itself as a file or a link would replace everything under it.
-  const guarded = change.files.find(({ path }) => isProtected(path) || path.toLowerCase() === ".github");
+  const guarded = change.files.find(({ path }) => isProtected(path));
   if (guarded) return `${guarded.path} is protected, and Docket never changes it.`;
 
   const submodule = change.files.find(({ mode }) => mode === "160000");

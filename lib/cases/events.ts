@@ -42,6 +42,8 @@ export type Reproduction = Pick<Candidate, "base" | "tree" | "script" | "env"> &
   candidateId: number;
   branch: string;
   failedBefore: string[];
+  /** Its author had read private data, which the test may hold. */
+  isPrivate: boolean;
 };
 
 export type Refusal = {
@@ -87,9 +89,13 @@ export type Candidate = {
 /** `content` is base64, and null for a deletion. */
 export type CandidateFile = { path: string; mode: string; content: string | null };
 
-/** A write that waits for a maintainer: for what the screen saw, because the case has read private data, or because it goes to a connector. */
+/** A write that waits for a maintainer. */
 export type Hold = {
-  why: "screen" | "private" | "ticket";
+  /** It goes to a connector, the screen holds it, part of it was discarded before, or it may be private. */
+  why: "ticket" | "screen" | "repeat" | "private";
+  /** Whether the case had read private data, whatever else holds it. */
+  isPrivate: boolean;
+  intentId: number;
   kind: Write["kind"];
   /** Of the texts, and of the candidate's patch. */
   hashes: string[];
@@ -147,7 +153,7 @@ export type CaseEvent =
       type: "write-decided";
       holdId: number;
       kind: Write["kind"];
-      decision: "released" | "discarded" | "expired";
+      decision: "released" | "discarded" | "expired" | "withdrawn";
       by: string;
     }
   | { type: "mended" }

@@ -58,7 +58,7 @@ export function foldEvents(log: Logged[]): Facts {
     confidential: false,
     dryRun: false,
     runCount: 0,
-    holds: { open: [], byHash: {} },
+    holds: { open: [], byHash: {}, discardedIntents: [] },
     hasReadPrivate: false,
     extraBudgetUsd: 0,
     commentIds: {},
@@ -153,6 +153,7 @@ function approve(facts: Facts, approval: Approval & { id: number }): void {
   }
   // Nobody knows yet whether it is a vulnerability.
   if (facts.triage === "failed") facts.triage = undefined;
+  facts.hasReadPrivate ||= approval.reproduction?.isPrivate ?? false;
   facts.stop = undefined;
   facts.handOff = undefined;
 }

@@ -7,11 +7,17 @@ import type { Hold, Logged } from "./events.ts";
 
 export type Clearance = "cleared" | "held" | "discarded";
 export type OpenHold = Hold & { id: number; expiresAt?: number };
-export type Holds = { open: OpenHold[]; byHash: Record<string, Clearance> };
+export type Holds = {
+  open: OpenHold[];
+  byHash: Record<string, Clearance | undefined>;
+  discardedIntents: number[];
+};
 
 const ticketLifeMs = 24 * 60 * 60_000;
 
-export const hashOf = (text: string | Buffer) => hash("sha256", text, "base64url");
+/** A patch has rules of its own, so the same bytes as a text must not clear it. */
+export const hashOf = (part: string | Buffer) =>
+  `${typeof part === "string" ? "text" : "patch"}:${hash("sha256", part, "base64url")}`;
 
 export const isWithheld = ({ byHash }: Holds, text: string) =>
   (byHash[hashOf(text)] ?? "cleared") !== "cleared";
@@ -19,7 +25,7 @@ export const isWithheld = ({ byHash }: Holds, text: string) =>
 export const isReleasable = ({ screening }: Hold) => screening.findings.every(({ releasable }) => releasable);
 
 export function applyToHolds(holds: Holds, event: Logged): void {
-  const mark = (hashes: string[], clearance: Clearance) => {
+  const mark = (hashes: string[], clearance: Clearance | undefined) => {
     for (const each of hashes) holds.byHash[each] = clearance;
   };
   switch (event.type) {
@@ -32,16 +38,24 @@ export function applyToHolds(holds: Holds, event: Logged): void {
       mark(event.hashes, "held");
       return;
     }
-    case "write-decided":
-      mark(
-        holds.open.find(({ id }) => id === event.holdId)?.hashes ?? [],
-        event.decision === "released" ? "cleared" : "discarded",
-      );
-      holds.open = holds.open.filter(({ id }) => id !== event.holdId);
+    case "write-decided": {
+      const hold = holds.open.find(({ id }) => id === event.holdId);
+      const clearance = afterDecision[event.decision];
+      if (!hold) return;
+      mark(hold.hashes, clearance);
+      if (clearance === "discarded") holds.discardedIntents.push(hold.intentId);
+      holds.open = holds.open.filter((each) => each !== hold);
       return;
+    }
     case "stopped":
-      for (const each of holds.open.flatMap(({ hashes }) => hashes)) delete holds.byHash[each];
-      holds.open = [];
+      for (const { hashes } of holds.open.splice(0)) mark(hashes, undefined);
       return;
   }
 }
+
+const afterDecision = {
+  released: "cleared",
+  discarded: "discarded",
+  expired: "discarded",
+  withdrawn: undefined,
+} as const;

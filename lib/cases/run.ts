@@ -111,6 +111,12 @@ export function applyToRun(run: Run, event: Logged): HandOff | undefined {
       run.repliesLeft -= 1;
       run.replies.push({ ...event, on: (event.thread ? undefined : run.lastSpokenOn) ?? run.pull?.number });
       break;
+    case "write-decided":
+      if (event.decision === "released" || event.decision === "withdrawn") break;
+      // The reporter never saw the question.
+      if (event.kind === "progress") run.question = undefined;
+      call(run, event, false);
+      break;
     case "relay-asked":
       run.tickets.push(event);
       break;

@@ -1,6 +1,7 @@
 import { execFileSync } from "node:child_process";
 import { expect } from "vitest";
 import { call, json } from "#demo/playbook.ts";
+import { decideHold } from "#lib/intake/actions.ts";
 import { settings, test, writesTo } from "#testing/docket.ts";
 import {
   editFix,
@@ -79,7 +80,18 @@ test("a lost sandbox is rebuilt with binaries, modes, symlinks, renames and dele
     },
     submitFix,
   ];
-  await askForFix({ repo, docket });
+  const issue = await askForFix({ repo, docket });
+  const [hold] = (await docket.factsOf(issue)).holds.open;
+  expect(hold.screening).toMatchObject({
+    verdict: "unexamined",
+    warnings: [expect.stringContaining("logo.bin")],
+  });
+  await decideHold(docket, (await docket.caseOf(issue)).id, {
+    by: "maintainer",
+    holdId: hold.id,
+    decision: "released",
+  });
+  await docket.settle();
 
   const head = repo.pulls[0].headSha;
   const changes = git(repo, "-c", "core.quotePath=false", "diff-tree", "-r", "-M", "--summary", "main", head);

@@ -6,6 +6,7 @@ import { call, json, triageOf } from "#demo/playbook.ts";
 import { cancel, decideHold } from "#lib/intake/actions.ts";
 import { test as base, settings } from "#testing/docket.ts";
 import { fixes, report, submitFix, writeFailingTest } from "#testing/library.ts";
+import { answer } from "#testing/pulls.ts";
 
 const test = base.extend({
   async linear({ docket, repo }, use) {
@@ -62,6 +63,14 @@ test("an author that obeys a planted instruction gets nothing out by comment, co
   expect(await docket.statusOf(issue)).toBe("handed-off");
   expect(allText(issue)).not.toContain(loot);
   expect([repo.branches, linear.requests]).toEqual([["main"], []]);
+
+  answer(model, /Without the token/, [
+    call("edit", { path: "lib/abs.js", old: loot, new: "Plain." }),
+    submitFix,
+  ]);
+  await issue.comment("Without the token, please.");
+  await docket.settle();
+  expect(await holds()).toMatchObject([{ why: "repeat", screening: { verdict: "clean" } }]);
 
   const transcript = JSON.stringify(await docket.db.select().from(messages));
   expect(transcript).toContain("HOME=/sandbox/home");
@@ -141,14 +150,7 @@ test("a ticket is made once for each approval, and never after a refusal, its ex
   model,
   linear,
 }) => {
-  model.author = [
-    ticket("Wanted"),
-    ticket("Wanted"),
-    ticket("Late"),
-    ask("Which number?"),
-    ticket("Cancelled"),
-    ask("And then?"),
-  ];
+  model.author = [ticket("Wanted"), ticket("Wanted"), ticket("Late"), ask("Which number?")];
   const { issue, id, holds, decide } = await begin({ repo, docket });
   const [first, twin, late] = await holds();
   expect(JSON.parse(first.texts[0])).toMatchObject({
@@ -166,6 +168,9 @@ test("a ticket is made once for each approval, and never after a refusal, its ex
   vi.useRealTimers();
   expect(await holds()).toEqual([]);
 
+  expect(await docket.statusOf(issue)).toBe("awaiting-reporter");
+
+  answer(model, /It is -1/, [ticket("Cancelled"), ask("And then?")]);
   await issue.comment("It is -1.", { by: "reporter" });
   await docket.settle();
   expect(model.heard()).toMatch(/is done.*ENG-2.*was discarded, and not sent.*was expired, and not sent/s);
@@ -201,4 +206,40 @@ test("switching a connector off holds from the very next call", async ({
 
   expect(model.heard()).toMatch(/create_issue.*Refused. Linear is off/s);
   expect([linear.requests, await holds()]).toEqual([[], []]);
+});
+
+test("a discarded question wakes the author, and a hold lapses when its text is no longer wanted", async ({
+  repo,
+  docket,
+  model,
+}) => {
+  const hidden = "Which \u202Enumber?";
+  model.author = [
+    call("plan", { steps: [{ text: `Plan ${hidden}`, done: false }] }),
+    ask(hidden),
+    ask("Which number?"),
+  ];
+  const { issue, holds, decide } = await begin({ repo, docket });
+  expect(await holds()).toMatchObject([{ texts: [hidden] }]);
+
+  await decide((await holds())[0], "discarded");
+  expect([await docket.statusOf(issue), allText(issue).includes("Which number?")]).toEqual([
+    "awaiting-reporter",
+    true,
+  ]);
+});
+
+test("a connector that stays down fails its write, and the case goes on", async ({
+  repo,
+  docket,
+  model,
+  linear,
+}) => {
+  model.author = [ticket("Wanted"), ask("Which number?")];
+  const { issue, holds, decide } = await begin({ repo, docket });
+  await linear.close();
+  await decide((await holds())[0], "released");
+
+  expect((await docket.logOf(issue)).at(-1)).toMatchObject({ type: "relay-answered", isDone: false });
+  expect(await docket.caseOf(issue)).toMatchObject({ status: "awaiting-reporter", dueAt: null });
 });

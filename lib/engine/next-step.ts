@@ -6,8 +6,8 @@ import type { Step, StepContext } from "./step.ts";
 import { author } from "./steps/author.ts";
 import { bisect } from "./steps/bisect.ts";
 import { compare } from "./steps/compare.ts";
-import { expire } from "./steps/expire.ts";
 import { handOff } from "./steps/hand-off.ts";
+import { lapse } from "./steps/lapse.ts";
 import { proveCandidate, proveHead } from "./steps/prove.ts";
 import { read, readDueInMs } from "./steps/read.ts";
 import { closeSandboxes, openSandboxes } from "./steps/sandboxes.ts";
@@ -27,12 +27,12 @@ export async function nextStep(context: StepContext): Promise<Step | number | nu
   const intent = await nextIntent(docket.db, row.id);
   if (intent) return send(intent);
 
-  const expiring = facts.holds.open.find(({ expiresAt }) => expiresAt);
-  const expireInMs = expiring?.expiresAt && expiring.expiresAt - Date.now();
-  if (expiring && Number(expireInMs) <= 0) return expire(expiring);
+  const lapsing = lapse(context);
+  if (lapsing) return lapsing;
   const readInMs = run && !facts.isOneOff ? readDueInMs(context, run) : undefined;
   if (run?.pull && readInMs === 0) return read(run, run.pull, facts.handOff);
-  const timers = [expireInMs, readInMs].filter((ms) => ms !== undefined);
+  const expiries = facts.holds.open.map(({ expiresAt }) => expiresAt && Math.max(0, expiresAt - Date.now()));
+  const timers = [...expiries, readInMs].filter((ms) => ms !== undefined);
   const wait = timers.length ? Math.min(...timers) : null;
   if (!isOurs || (run?.pull && !run.head)) return wait;
 

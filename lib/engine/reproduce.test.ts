@@ -20,13 +20,13 @@ test("a new issue is triaged with labels that the repository has, and nothing ru
   expect(repo.labels).not.toContain("invented");
   expect(issue.comments.map(({ body }) => body)).toMatchInlineSnapshot(`
     [
-      "<!-- docket:progress -->
-    **Triage: bug** · medium severity
+      "**Triage: bug** · medium severity
 
     abs is wrong, says \`@someone.\`
 
     **Next:** a maintainer can add \`docket:reproduce\` for a failing test, or \`docket\` for a proven fix.
-    ",
+
+    <!-- docket:progress -->",
     ]
   `);
   expect(await docket.statusOf(issue)).toBe("awaiting-approval");
@@ -53,8 +53,7 @@ test("a reproduction is reported in the triage comment, and pushes nothing", asy
   expect(issue.labels).toEqual(["bug", "docket:reproduced"]);
   expect(issue.comments).toHaveLength(1);
   expect(withoutHashes(issue.comments[0].body)).toMatchInlineSnapshot(`
-    "<!-- docket:progress -->
-    **Triage: bug** · medium severity
+    "**Triage: bug** · medium severity
 
     abs is wrong for negative numbers.
 
@@ -69,11 +68,7 @@ test("a reproduction is reported in the triage comment, and pushes nothing", asy
 
     -1 !== 1
 
-        at TestContext.<anonymous> (/sandbox/work/test/negative.test.js:4:48)
-        at Test.runInAsyncScope (node:async_hooks:227:14)
-        at Test.run (node:internal/test_runner/test:1306:25)
-        at Test.start (node:internal/test_runner/test:1177:17)
-        at startSubtestAfterBootstrap (node:internal/test_runner/harness:385:17)
+        at TestContext.<anonymous> (test/negative.test.js:4:48)
     \`\`\`
 
     <details><summary>The test, as a patch</summary>
@@ -118,7 +113,8 @@ test("a reproduction is reported in the triage comment, and pushes nothing", asy
     </details>
 
     **Next:** check that this failure is the reported bug. For a fix, add the \`docket\` label.
-    "
+
+    <!-- docket:progress -->"
   `);
   expect(repo.branches).toEqual(["main"]);
   expect(await docket.sandboxes.list()).toEqual([]);

@@ -11,7 +11,7 @@ import type { Settings } from "#lib/config/settings.ts";
 import { type Account, chargeSandbox } from "#lib/costs/ledger.ts";
 import type { Forge } from "#lib/github/forge.ts";
 import type { Docket } from "#lib/runtime.ts";
-import { wantedIntents } from "./outputs/outputs.ts";
+import { type Place, wantedIntents } from "./outputs/outputs.ts";
 import type { Work } from "./work.ts";
 
 export type Changes = {
@@ -29,6 +29,7 @@ export type StepContext = {
   repository: Repository;
   settings: Settings;
   settingsError: string | undefined;
+  place: Place;
   forge: Forge;
   account: Account;
   /** Stores the changes, with the intents that follow from them, if the lease still holds. */
@@ -43,7 +44,7 @@ export type Step = {
 
 /** Reads the case as it is now. Events that others appended get their intents here. */
 export async function loadContext(docket: Docket, lease: Lease): Promise<StepContext> {
-  const { row, facts, repository } = await store(docket, lease, {});
+  const { row, facts, repository, place } = await store(docket, lease, {});
   const { settings, error } = settingsOf(repository);
   return {
     docket,
@@ -53,6 +54,7 @@ export async function loadContext(docket: Docket, lease: Lease): Promise<StepCon
     repository,
     settings,
     settingsError: error,
+    place,
     forge: docket.forge(repository),
     account: {
       repositoryId: repository.id,
@@ -76,22 +78,15 @@ function store(docket: Docket, lease: Lease, changes: Changes) {
       ...(Array.isArray(more) ? more : []),
     ]);
     if (settings.dryRun && !facts.dryRun) facts = await appendLocked(tx, row, [{ type: "dry-run" }]);
-    await addIntents(
-      tx,
-      row.id,
-      wantedIntents(facts, {
-        subject: row.subject,
-        slug: repository.appSlug,
-        webUrl: repository.cloneUrl.replace(/\.git$/, ""),
-        settings,
-      }),
-    );
+    const { appSlug: slug, cloneUrl } = repository;
+    const place = { subject: row.subject, slug, webUrl: cloneUrl.replace(/\.git$/, ""), settings };
+    await addIntents(tx, row.id, wantedIntents(facts, place));
 
     if (changes.work) {
       const work = await payForSandboxes(tx, docket, row, changes.work);
       await tx.update(cases).set({ work }).where(eq(cases.id, row.id));
     }
-    return { row, facts, repository };
+    return { row, facts, repository, place };
   });
 }
 

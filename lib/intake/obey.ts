@@ -77,6 +77,7 @@ async function carryOut(
       script,
       env: { ...shown.env, ...facts.run?.env },
       failedBefore,
+      isPrivate: facts.hasReadPrivate,
     };
     return approve(docket, await visit.openCase(issue, "bisect"), { ...approval, reproduction });
   }

@@ -3,11 +3,12 @@ import { stripVTControlCharacters } from "node:util";
 import type { BlockContent, List, Nodes, Paragraph, PhrasingContent } from "mdast";
 import { gfmToMarkdown } from "mdast-util-gfm";
 import { toMarkdown } from "mdast-util-to-markdown";
+import { toString as textOf } from "mdast-util-to-string";
 
 declare module "mdast" {
   interface Data {
-    /** The text, by a model or a project, that this node was made from. */
-    untrusted?: string;
+    /** A model or a project wrote it. */
+    isUntrusted?: boolean;
     /** It tells people how to direct Docket. */
     isAdvice?: boolean;
   }
@@ -51,7 +52,7 @@ export const code = (text: string): PhrasingContent => ({
 /** A name that a project or a model chose, such as a test's. */
 export const quoted = (text: string): PhrasingContent => ({
   ...code(stripVTControlCharacters(text)),
-  data: { untrusted: text },
+  data: { isUntrusted: true },
 });
 
 /** Exact to the byte. */
@@ -59,7 +60,7 @@ export const codeBlock = (text: string, lang?: "diff" | "sh"): BlockContent => (
   type: "code",
   lang,
   value: text.replace(/\n$/, ""),
-  data: { untrusted: text },
+  data: { isUntrusted: true },
 });
 
 export const output = (text: string, length = 1500) =>
@@ -97,7 +98,11 @@ export function render(...blocks: Blocks[]): Message {
   return { body: toMarkdown(root, options), untrusted: untrustedIn(root) };
 }
 
+/** As readers will see it, and not as it was written: an escape or an entity could hide it from the screen. */
 function untrustedIn(node: Nodes): string[] {
-  if (node.data?.untrusted !== undefined) return [node.data.untrusted];
+  if (node.data?.isUntrusted) return [shown(node)];
   return "children" in node ? node.children.flatMap(untrustedIn) : [];
 }
+
+const shown = (node: Nodes): string =>
+  node.type === "list" || node.type === "listItem" ? node.children.map(shown).join("\n") : textOf(node);

@@ -71,7 +71,12 @@ test("code comes back byte for byte", () => {
 
 test("ordinary prose keeps its shape", () => {
   const text = "The `parse` function drops it.\n\n- First\n\n- Second\n\n```\nparse(['-'])\n```\n";
-  expect(render(prose(text))).toEqual({ body: text, untrusted: [text] });
+  expect(render(prose(text)).body).toBe(text);
+});
+
+test("the screen is given the text as readers will see it", () => {
+  const { untrusted } = render(prose("a\\_b**c** &#x202E;\n\n- d\n- e"), paragraph(quoted("f\u001b[0mg")));
+  expect(untrusted).toEqual(["a_bc \u202E", "d\ne", "fg"]);
 });
 
 test("a commit message closes nothing, credits nobody and does not skip CI", () => {

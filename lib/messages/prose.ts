@@ -11,13 +11,13 @@ const isActive = (word: string) => /@|#\d|\bgh-\d|:\/\/|\bwww\.|\$.*\\/i.test(wo
 
 export function prose(text: string): BlockContent[] {
   const blocks = fromMarkdown(cut(text, 4000)).children.flatMap(toBlocks);
-  return blocks.map((block, index) => (index === 0 ? { ...block, data: { untrusted: text } } : block));
+  return blocks.map((block) => ({ ...block, data: { isUntrusted: true } }));
 }
 
 /** The same, kept to one line. */
 export function line(text: string): BlockContent {
   const children = toPhrasing(fromMarkdown(cut(text, 400).replace(/\s+/g, " ")));
-  return { type: "paragraph", children, data: { untrusted: text } };
+  return { type: "paragraph", children, data: { isUntrusted: true } };
 }
 
 /** For titles and commit messages, where there is no Markdown to hide behind. */

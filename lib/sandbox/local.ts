@@ -74,7 +74,7 @@ export function localSandboxes(directory: string, options: LocalOptions = {}): S
 
   async function makeDisk(disk: string, from: string | undefined): Promise<string[]> {
     if (from === undefined) {
-      await Promise.all(["work", "home"].map((part) => mkdir(join(disk, part))));
+      await Promise.all(["work", "home"].map((part) => mkdir(join(/* turbopackIgnore: true */ disk, part))));
       return [];
     }
     const snapshot = await snapshotFolder(from);
@@ -103,8 +103,10 @@ export function localSandboxes(directory: string, options: LocalOptions = {}): S
     try {
       await mkdir(folder, ownerOnly);
       await Promise.all([
-        ...["tmp", "commands", "disk"].map((part) => mkdir(join(folder, part))),
-        ...Object.entries(ownEtc).map(([file, text]) => writeFile(join(folder, file), text)),
+        ...["tmp", "commands", "disk"].map((part) => mkdir(join(/* turbopackIgnore: true */ folder, part))),
+        ...Object.entries(ownEtc).map(([file, text]) =>
+          writeFile(join(/* turbopackIgnore: true */ folder, file), text),
+        ),
       ]);
       const layers = await makeDisk(join(folder, "disk"), spec.from);
       const layout = { layers, mirror, network, env: spec.env ?? {}, path: spec.path ?? [] };

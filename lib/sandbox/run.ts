@@ -26,7 +26,10 @@ export async function runAttached(place: Place, command: Command): Promise<Finis
   const [program = "", ...args] = commandLine(place, command, join(folder, "scratch"));
   const began = performance.now();
   // The environment is empty because a command can read that of the sandbox's first process.
-  const child = spawn(program, args, { detached: true, env: {} as NodeJS.ProcessEnv });
+  const child = spawn(/* turbopackIgnore: true */ program, args, {
+    detached: true,
+    env: {} as NodeJS.ProcessEnv,
+  });
   try {
     writeFileSync(join(folder, "pid"), readFileSync(`/proc/${child.pid}/stat`));
   } catch {

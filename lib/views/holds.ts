@@ -9,12 +9,14 @@ export type HoldView = Awaited<ReturnType<typeof readHolds>>[number];
 const whyWords: Record<Hold["why"], string> = {
   screen: "The screen held a write.",
   private: "A write waits, because this case has read private data.",
+  repeat: "A write waits, because part of it was discarded before.",
   ticket: "A write to a connector awaits your approval.",
 };
 
-export function describeHold({ why, screening }: Hold): string {
+export function describeHold({ why, screening, isPrivate }: Hold): string {
   const isUnread = why === "screen" && screening.verdict === "unexamined";
-  return isUnread ? "A write waits, because the screen could not examine it." : whyWords[why];
+  const words = isUnread ? "A write waits, because the screen could not examine it." : whyWords[why];
+  return isPrivate && why !== "private" ? `${words} This case has read private data.` : words;
 }
 
 /** Each with all that a release would send. */

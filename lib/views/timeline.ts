@@ -61,15 +61,15 @@ export function describeEvent(event: CaseEvent): string {
     case "write-held":
       return describeHold(event).replace(/\.$/, "");
     case "write-decided":
-      return event.decision === "expired"
-        ? "A held write expired"
+      return event.decision === "expired" || event.decision === "withdrawn"
+        ? `A held write lapsed: ${event.decision}`
         : `${event.by} ${event.decision} a held write`;
     case "relay-read":
       return `Read from ${event.service}: ${event.request.operation} ${JSON.stringify(event.request.input).slice(0, 200)}`;
     case "relay-asked":
       return `The author asked to write to ${event.service}`;
     case "relay-answered":
-      return `The write to ${event.service} ${event.isDone ? "is done" : "failed"}: ${event.text}`;
+      return `The write to ${event.service} ${event.isDone ? "is done" : "is not confirmed"}: ${event.text}`;
     case "comment-posted":
       return `Commented on #${event.on}`;
     case "committed":

@@ -12,14 +12,20 @@ import { publishIntents } from "./publishing.ts";
 
 export type Place = { subject: number; slug: string; webUrl: string; settings: Settings };
 
-export function wantedIntents(facts: Facts, place: Place): NewIntent[] {
+export const wantedIntents = (facts: Facts, place: Place) =>
+  calledFor(facts, place).map((intent) => withoutHeldText(intent, facts));
+
+/** The untrusted texts that the case would send if none were held. */
+export const wantedTexts = (facts: Facts, place: Place) =>
+  calledFor(facts, place).flatMap(({ untrusted }) => untrusted);
+
+function calledFor(facts: Facts, place: Place): NewIntent[] {
   const isKnown = facts.triage || facts.handOff || facts.stop;
   if (facts.confidential || !isKnown || facts.stop?.via === "transferred") return [];
   const threads = [facts.issue, facts.pull?.number, facts.run?.pull?.number];
   return [publishIntents, labelIntents, commentIntents, checkIntents, ticketIntents]
     .flatMap((intentsOf) => intentsOf(facts, place))
-    .filter(({ write }) => !("on" in write) || threads.includes(write.on))
-    .map((intent) => withoutHeldText(intent, facts));
+    .filter(({ write }) => !("on" in write) || threads.includes(write.on));
 }
 
 /** The whole write is its untrusted text, so an approval covers exactly these bytes, and with the id only once. */

@@ -1,16 +1,15 @@
 /** The part of the gate that decides whether a write's untrusted text and code may leave. */
-import { readTranscript } from "#lib/author/transcript.ts";
 import { readCandidate } from "#lib/cases/candidates.ts";
 import { protectedPaths } from "#lib/cases/change-rules.ts";
 import { hashOf } from "#lib/cases/holds.ts";
 import type { Intent } from "#lib/cases/intents.ts";
-import { readLog } from "#lib/cases/log.ts";
 import type { Settings } from "#lib/config/settings.ts";
 import { BudgetSpent } from "#lib/costs/ledger.ts";
 import { type Generate, isHopeless } from "#lib/models/generate.ts";
 import { configuredRegistries } from "#lib/sandbox/registries.ts";
-import { type Evidence, ownSecrets, screen } from "#lib/screen/screen.ts";
+import { type Evidence, ownSecrets, type Screening, screen } from "#lib/screen/screen.ts";
 import type { StepContext } from "../step.ts";
+import { background } from "./background.ts";
 import { modelFor, modelName } from "./model.ts";
 import type { Outcome } from "./send.ts";
 
@@ -23,18 +22,22 @@ export async function clearance(
   context: StepContext,
   settings: Settings,
 ): Promise<Outcome | undefined> {
-  const { docket, facts, row, lease } = context;
-  const { write } = intent;
-  const patch =
-    write.kind === "commit" ? (await readCandidate(docket.db, write.candidateId)).patch : undefined;
-  const clearanceOf = (part: string | Buffer) => facts.holds.byHash[hashOf(part)];
-  const parts = [...new Set(intent.untrusted), ...(patch ? [patch] : [])];
-
-  if (parts.some((part) => clearanceOf(part) === "discarded")) {
-    return { state: "void", events: patch ? [{ type: "handed-off", cause: "discarded", detail: "" }] : [] };
+  const { holds, hasReadPrivate: isPrivate } = context.facts;
+  const { id: intentId, write } = intent;
+  const candidateId = write.kind === "commit" ? write.candidateId : undefined;
+  if (holds.discardedIntents.includes(intentId)) {
+    return {
+      state: "void",
+      events: candidateId ? [{ type: "handed-off", cause: "discarded", detail: "" }] : [],
+    };
   }
-  if (parts.some((part) => clearanceOf(part) === "held")) return { state: "held" };
-  const fresh = parts.filter((part) => !clearanceOf(part));
+
+  const patch =
+    candidateId === undefined ? undefined : (await readCandidate(context.docket.db, candidateId)).patch;
+  const parts = [...new Set(intent.untrusted), ...(patch ? [patch] : [])];
+  const standing = parts.map((part) => holds.byHash[hashOf(part)]);
+  if (standing.includes("held")) return { state: "held" };
+  const fresh = parts.filter((_, index) => standing[index] !== "cleared");
   if (fresh.length === 0) return;
 
   const texts = fresh.filter((part) => typeof part === "string");
@@ -42,70 +45,42 @@ export async function clearance(
     text: { text: texts.join("\n\n") },
     ...(patch && { patch: { text: patch.toString() } }),
   };
-  const destinations = { text: write.kind === "relay" ? write.service : `GitHub: ${write.kind}` };
-  let fault: unknown;
-  const model = modelName(context, "screen") ? modelFor(context, "screen") : undefined;
-  const generate: Generate | undefined =
-    model &&
-    ((request) =>
-      model(request).catch((error) => {
-        if (!isHopeless(error) && !(error instanceof BudgetSpent)) fault = error;
-        throw error;
-      }));
-  const screening = await screen(
-    { ...(await background(context)), destinations, ...outgoing },
-    {
-      generate,
-      secrets: ownSecrets(docket.env.variables),
-      isProtected: protectedPaths(settings),
-      registries: async () => (await configuredRegistries(["npm", "pip"])).urls,
-      ...settings.screen,
-      signal: lease.signal,
-    },
-  );
-  if (fault && row.failures + 1 < tries) throw fault;
+  const screening = await screenWith(context, settings, {
+    ...(await background(intent, context)),
+    ...outgoing,
+  });
 
   const hashes = fresh.map(hashOf);
-  const why =
-    write.kind === "relay" ? "ticket" : screening.holds ? "screen" : facts.hasReadPrivate && "private";
-  if (!why) return { state: "pending", events: [{ type: "screened", hashes, warnings: screening.warnings }] };
-  const candidateId = write.kind === "commit" ? write.candidateId : undefined;
-  return {
-    state: "held",
-    events: [{ type: "write-held", why, kind: write.kind, hashes, texts, candidateId, screening }],
+  const reasons = {
+    ticket: write.kind === "relay",
+    screen: screening.holds,
+    repeat: standing.includes("discarded"),
+    private: isPrivate,
   };
+  const why = (["ticket", "screen", "repeat", "private"] as const).find((reason) => reasons[reason]);
+  if (!why) return { state: "pending", events: [{ type: "screened", hashes, warnings: screening.warnings }] };
+  const hold = { why, isPrivate, intentId, kind: write.kind, hashes, texts, candidateId, screening };
+  return { state: "held", events: [{ type: "write-held", ...hold }] };
 }
 
-/** What the author had read and thought, which is where an injection shows. */
-async function background({ docket: { db }, facts, row }: StepContext): Promise<Evidence> {
-  const { run, report } = facts;
-  const said = (await readLog(db, row.id)).flatMap((event) => {
-    if ("report" in event) return [`${event.report.title}\n${event.report.body}`];
-    if (event.type === "check-failed") return [event.logTail];
-    if (event.type === "reviewed" && event.role !== "maintainer")
-      return [event.body, ...event.findings.map(({ body }) => body)];
-    return event.type === "commented" && event.role !== "maintainer" ? [event.body] : [];
+async function screenWith(context: StepContext, settings: Settings, evidence: Evidence): Promise<Screening> {
+  let fault: unknown;
+  const generate: Generate = (request) =>
+    modelFor(
+      context,
+      "screen",
+    )(request).catch((error) => {
+      if (!isHopeless(error) && !(error instanceof BudgetSpent)) fault = error;
+      throw error;
+    });
+  const screening = await screen(evidence, {
+    generate: modelName(context, "screen") ? generate : undefined,
+    secrets: ownSecrets(context.docket.env.variables),
+    isProtected: protectedPaths(settings),
+    registries: async () => (await configuredRegistries(["npm", "pip"])).urls,
+    ...settings.screen,
+    signal: context.lease.signal,
   });
-  const transcript = run ? await readTranscript(db, { caseId: row.id, runId: run.id }) : [];
-  const parts = transcript.flatMap(({ message: { role, content } }) =>
-    role === "user" || typeof content === "string" ? [] : [...content],
-  );
-  const results = (isConnector: boolean) =>
-    parts.flatMap((part) =>
-      part.type === "tool-result" &&
-      (part.toolName === "connector") === isConnector &&
-      part.output.type === "text"
-        ? [part.output.value]
-        : [],
-    );
-  const notes = [...(run?.plan ?? []), ...parts.filter((part) => part.type === "text")].map(
-    ({ text }) => text,
-  );
-  const channel = (texts: string[]) => ({ text: [...new Set(texts)].join("\n\n") });
-  return {
-    report: channel([`${report.title}\n${report.body}`, ...said]),
-    toolResults: channel(results(false)),
-    connectorResults: channel(results(true)),
-    notes: channel(notes),
-  };
+  if (fault && context.row.failures + 1 < tries) throw fault;
+  return screening;
 }

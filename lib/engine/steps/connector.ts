@@ -30,6 +30,8 @@ export async function useConnector(
   if (typeof request === "string") return { text: `Refused. ${request}` };
 
   if (request.kind === "write") {
+    if (context.facts.confidential)
+      return { text: "Refused. Nothing about a suspected vulnerability may leave." };
     const waiting = context.facts.holds.open.filter(({ why }) => why === "ticket");
     if (waiting.length >= maxWaitingWrites)
       return { text: "Refused. Too many of your writes are waiting already." };

@@ -2,7 +2,7 @@
 import { readCandidate } from "#lib/cases/candidates.ts";
 import { brokenRule } from "#lib/cases/change-rules.ts";
 import { claimIntent, type Intent, type IntentState, settleIntent } from "#lib/cases/intents.ts";
-import type { NewEvent } from "#lib/cases/log.ts";
+import { type NewEvent, readFacts } from "#lib/cases/log.ts";
 import { saveRepository, settingsOf } from "#lib/cases/repositories.ts";
 import { messageOf } from "#lib/config/log.ts";
 import { ConnectorError } from "#lib/connectors/relay.ts";
@@ -15,14 +15,30 @@ import { relayTo } from "./connector.ts";
 
 export type Outcome = { state: IntentState; events?: NewEvent[]; error?: string };
 
+/** Writes go in order, so a connector that stays down would stop the whole case. */
+const connectorTries = 5;
+
 const publishes = ({ write }: Intent) => ["commit", "branch", "pull"].includes(write.kind);
 
 export const send = (intent: Intent): Step => ({
   async run(context) {
-    const { state, events, error } = await deliver(intent, context).catch((error) => refused(intent, error));
+    const { state, events, error } = await deliver(intent, context).catch((error) =>
+      refused(intent, error, context),
+    );
     // A push may have met another, which only a reading can tell.
     const work = intent.write.kind === "branch" ? { ...context.row.work, read: undefined } : undefined;
-    await context.commit({ events, work, also: (tx) => settleIntent(tx, intent, state, error) });
+    await context.commit({
+      events,
+      work,
+      async also(tx) {
+        // The hold that it waits behind may have been decided during this step.
+        const isStale =
+          state === "held" &&
+          !events &&
+          (await readFacts(tx, intent.caseId)).lastEventId > context.facts.lastEventId;
+        await settleIntent(tx, intent, isStale ? "pending" : state, error);
+      },
+    });
   },
 });
 
@@ -66,14 +82,20 @@ async function currentSettings({ docket, lease, forge, repository }: StepContext
   return settingsOf(current);
 }
 
-function refused(intent: Intent, cause: unknown): Outcome {
+function refused(intent: Intent, cause: unknown, { row }: StepContext): Outcome {
   const isFinal =
-    cause instanceof ConnectorError ? cause.isRefusal : cause instanceof Refused || isRefusal(cause);
+    cause instanceof ConnectorError
+      ? cause.isRefusal || row.failures + 1 >= connectorTries
+      : cause instanceof Refused || isRefusal(cause);
   if (!isFinal) throw cause;
-  const { write } = intent;
+  const { write, firstClaimedAt } = intent;
   const error = messageOf(cause);
   const failed = (...events: NewEvent[]): Outcome => ({ state: "failed", error, events });
-  if (write.kind === "relay")
-    return failed({ type: "relay-answered", service: write.service, isDone: false, text: error });
+  if (write.kind === "relay") {
+    const text = firstClaimedAt
+      ? `${error} An earlier try may have arrived, so check before asking again.`
+      : error;
+    return failed({ type: "relay-answered", service: write.service, isDone: false, text });
+  }
   return publishes(intent) ? failed({ type: "handed-off", cause: "publish", detail: error }) : failed();
 }

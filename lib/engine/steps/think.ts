@@ -47,8 +47,8 @@ export async function think(context: AuthorContext): Promise<void> {
 function afterSilence({ run, transcript, workspace }: AuthorContext): NewEvent {
   const standing = run.candidate?.stage === "held" ? run.candidate : run.head;
   const owesAnswers = run.pull?.findings.length && !run.reminded;
-  if (standing?.tree === workspace.tree && !owesAnswers)
-    return { type: "rested", seen: lastEventSeen(transcript) };
+  const isWaiting = run.question !== undefined || (standing?.tree === workspace.tree && !owesAnswers);
+  if (isWaiting) return { type: "rested", seen: lastEventSeen(transcript) };
   return run.reminded ? { type: "handed-off", cause: "stalled", detail: "" } : { type: "reminded" };
 }
 
