@@ -81,3 +81,11 @@ test("an edited issue is found by its new text only, and only by later issues", 
   expect(index.search(issue(3, "Jams")).map(({ similarity }) => similarity)).toEqual([0, 0]);
   expect(index.search(issue(1, "Printer smokes"))).toEqual([]);
 });
+
+test("colour codes and the encoding of accents make no difference", () => {
+  const first = issue(1, "Café menu is blank", "Error: no menu");
+  const second = issue(2, first.title.normalize("NFD"), "\u001b[31mError\u001b[0m: no menu");
+  const index = new SimilarIssues();
+  index.add(first);
+  expect(index.search(second)[0]?.similarity).toBeCloseTo(1, 5);
+});

@@ -2,6 +2,7 @@
  * Sorts the lines of an issue's body by what they are. It goes line by line, because reporters paste logs
  * outside fences and leave fences open, which a Markdown parser would take at its word.
  */
+import { tidy } from "./words.ts";
 
 export type Line = { role: "heading" | "checkbox" | "prose" | "code" | "error" | "frame"; text: string };
 
@@ -18,7 +19,7 @@ const error =
 export function linesOf(body: string): Line[] {
   const lines: Line[] = [];
   let fenced = false;
-  const visible = body.slice(0, longestBody).replace(/<!--.*?-->/gs, "");
+  const visible = tidy(body.slice(0, longestBody)).replace(/<!--.*?-->/gs, "");
   for (const whole of visible.split(/\r\n?|\n/)) {
     const pieces = whole.trim().slice(0, longestLine).split(fence);
     if (pieces.length % 2 === 0) fenced = !fenced;

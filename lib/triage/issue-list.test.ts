@@ -12,7 +12,7 @@ function listIn(name: string, content: string) {
 test("each bad line is named, and the rest are kept", async () => {
   const lines = [
     '{"number":1,"tit',
-    '{"number":2,"title":"a"}',
+    '{"number":"2","title":"a"}',
     "",
     '{"title":"b"}',
     '{"number":2,"title":"c"}',

@@ -18,7 +18,10 @@ const withZone = (time: unknown) =>
     : time;
 
 const schema = issueSchema.extend({
-  number: z.int32().positive(),
+  number: z.preprocess(
+    (value) => (typeof value === "string" && /^\d+$/.test(value) ? Number(value) : value),
+    z.int32().positive(),
+  ),
   createdAt: z.preprocess((time) => withZone(time) || undefined, issueSchema.shape.createdAt),
 });
 

@@ -27,6 +27,7 @@ const decisions =
 
 const plain = (label: string) =>
   label
+    .normalize("NFKC")
     .toLowerCase()
     .replace(/[^\p{L}\p{N}]+/gu, " ")
     .trim();

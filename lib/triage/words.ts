@@ -1,3 +1,4 @@
+import { stripVTControlCharacters } from "node:util";
 import { stemmer } from "stemmer";
 
 const stems = new Map<string, string>();
@@ -11,7 +12,10 @@ function stem(word: string): string {
   return found;
 }
 
-export const plainText = (text: string) => text.toLowerCase().replaceAll("’", "'");
+/** The same for text pasted from a terminal, or typed where accents are kept apart from their letters. */
+export const tidy = (text: string) => stripVTControlCharacters(text).normalize("NFKC");
+
+export const plainText = (text: string) => tidy(text).toLowerCase().replaceAll("’", "'");
 
 // Chinese and Japanese have no spaces, so each of their characters stands as a word.
 const spaced = (text: string) => text.replace(/[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}]/gu, " $& ");
@@ -24,7 +28,7 @@ export function wordsOf(text: string): string[] {
 
 /** Names and versions as they were typed. */
 export const tokensOf = (text: string): string[] =>
-  spaced(text).match(/[\p{L}\p{M}\p{N}]{1,80}(?:(?<=\d)[.-]\d+)*/gu) ?? [];
+  spaced(tidy(text)).match(/[\p{L}\p{M}\p{N}]{1,80}(?:(?<=\d)[.-]\d+)*/gu) ?? [];
 
 /** For search. `readVectored` counts whole and as its parts. */
 export function termsOf(text: string): string[] {
