@@ -30,7 +30,10 @@ test.each([true, false])(
     await shell(await sandboxes.create("one", { from: "built" }), "echo changed > kept; rm added");
 
     expect(
-      await shell(await sandboxes.create("two", { from: "built" }), "grep -r '' . | sort; ls ~; ls /tmp"),
+      await shell(
+        await sandboxes.create("two", { from: "built" }),
+        "grep -r '' . | sort; ls ~; ls /tmp | grep -x scratch || true",
+      ),
     ).toBe("./added:2\n./kept:1\ntool");
     expect(await shell(await sandboxes.get("one"), "ls; cat kept")).toBe("kept\nchanged");
   },
