@@ -2,9 +2,7 @@ import { z } from "zod";
 import { prompt } from "#lib/config/bundled.ts";
 import { type Generate, generateJson } from "#lib/models/generate.ts";
 import { untrusted } from "#lib/models/untrusted.ts";
-
-export const kinds = ["bug", "feature", "question", "documentation", "task", "spam"] as const;
-export type Kind = (typeof kinds)[number];
+import { kinds } from "./kinds.ts";
 
 const schema = z.object({
   kind: z.enum(kinds),
