@@ -6,7 +6,7 @@ test("a file as people type and save it reads like a clean one", () => {
     'dryRun: true\ntoolchain: { python: "3.10" }\nenv: { A: "1", B: "" }\nprotectedPaths: [vendor]',
   );
   const typed =
-    "\uFEFF---\r\n# Ours\r\ndryRun: Yes\r\ntest:\r\nbudget:\r\ntoolchain:\r\n  python: 3.10\r\nenv:\r\n  A: 1\r\n  B:\r\nprotectedPaths: vendor  \r\n";
+    "\uFEFF---\r\n# Ours\r\ndryRun:\u00a0Yes\rtest:\r\nbudget:\r\ntoolchain:\r\n  python: 3.10\r\nenv:\r\n  A: 1\r\n  B:\r\nprotectedPaths: vendor  \r\n";
   expect(parseSettings(typed)).toEqual(clean);
   expect(clean.project).toMatchObject({ toolchain: { python: "3.10" }, env: { A: "1", B: "" } });
 });

@@ -92,9 +92,13 @@ export function parseSettings(source: string): Settings {
   if (Buffer.byteLength(source) > maxBytes) throw new SettingsError("the file is larger than 64 KB");
   if (source.includes("\0")) throw new SettingsError("the file is not UTF-8 text; save it as UTF-8");
 
+  if (/^\s*```/.test(source)) throw new SettingsError("remove the ``` lines around the settings", 1);
+  // Text copied from a web page has no-break spaces, which YAML and shells take for letters.
+  const plain = source.replaceAll("\u00a0", " ").replace(/\r\n?/g, "\n");
+
   const lineCounter = new LineCounter();
   // The failsafe schema reads every value as text, so that a version such as 3.10 keeps its zero.
-  const document = parseDocument(source, { schema: "failsafe", lineCounter, prettyErrors: false });
+  const document = parseDocument(plain, { schema: "failsafe", lineCounter, prettyErrors: false });
   const lineAt = (offset: number) => lineCounter.linePos(offset).line;
   const [syntaxError] = document.errors;
   if (syntaxError) throw new SettingsError(syntaxError.message, lineAt(syntaxError.pos[0]));

@@ -1,35 +1,17 @@
 /** The one comment that Docket keeps on an issue or pull request, and edits as the case moves. */
-import type { Goal, HandOff, Stop } from "#lib/cases/events.ts";
+import type { Goal, Stop } from "#lib/cases/events.ts";
 import type { Facts } from "#lib/cases/facts.ts";
 import type { Run } from "#lib/cases/run.ts";
 import { stageOf } from "#lib/cases/status.ts";
-import type { Submission } from "#lib/cases/submission.ts";
 import type { Triage } from "#lib/triage/triage.ts";
+import { advice, command, type Names, next } from "./advice.ts";
 import { bisectReport } from "./bisect.ts";
-import {
-  type Blocks,
-  code,
-  codeBlock,
-  flatten,
-  folded,
-  heading,
-  type Inline,
-  list,
-  output,
-  paragraph,
-  render,
-  strong,
-} from "./markdown.ts";
-import { proofEvidence, proofReport, proofRuns, repeatCommand, verdictWords } from "./proof.ts";
+import { handedOff } from "./hand-off.ts";
+import { type Blocks, code, flatten, heading, list, paragraph, render, strong } from "./markdown.ts";
+import { proofReport } from "./proof.ts";
 import { line, prose } from "./prose.ts";
 import { readinessList } from "./readiness.ts";
-
-/** What people type to give Docket work in this repository. */
-export type Names = { slug: string; webUrl: string; fixLabel: string; reproduceLabel: string };
-
-const advice = (...parts: Inline[]): Blocks => ({ ...paragraph(...parts), data: { isAdvice: true } });
-const next = (...parts: Inline[]) => advice(strong("Next:"), " ", ...parts);
-const command = ({ slug }: Names, words: string) => code(`@${slug} ${words}`);
+import { report } from "./report.ts";
 
 export function progressComment(facts: Facts, names: Names) {
   const blocks = flatten([!facts.run?.pull && triageNote(facts.triage), state(facts, names)]);
@@ -91,20 +73,14 @@ function state(facts: Facts, names: Names): Blocks {
   if (run) return runState(facts, run, names);
   return (
     stageOf(facts) === "awaiting-approval" &&
-    next(
-      "a maintainer can add ",
-      code(names.reproduceLabel),
-      " for a failing test, or ",
-      code(names.fixLabel),
-      " for a proven fix.",
-    )
+    next`a maintainer can add ${code(names.reproduceLabel)} for a failing test, or ${code(names.fixLabel)} for a proven fix.`
   );
 }
 
 function runState(facts: Facts, run: Run, names: Names): Blocks {
   const { candidate, ending } = run;
   if (ending?.kind === "skipped")
-    return [heading("Skipped"), prose(ending.reason), next("a maintainer can take it from here.")];
+    return [heading("Skipped"), prose(ending.reason), next`a maintainer can take it from here.`];
 
   if (ending?.kind === "bisected") return bisectReport(ending.result, ending.pull, names.webUrl);
   if (run.goal === "prove" && run.head?.proof) return proofReport(run.head.commit, run.head.proof);
@@ -114,11 +90,7 @@ function runState(facts: Facts, run: Run, names: Names): Blocks {
     case "awaiting-approval":
       return [
         heading("The new commit is not proven"),
-        next(
-          "a fork's code runs only when a maintainer asks. Read it, then comment ",
-          command(names, "prove"),
-          ".",
-        ),
+        next`a fork's code runs only when a maintainer asks. Read it, then comment ${command(names, "prove")}.`,
       ];
     case "awaiting-ci":
       return [heading("Awaiting checks and review"), readiness];
@@ -126,35 +98,25 @@ function runState(facts: Facts, run: Run, names: Names): Blocks {
       return [
         heading("Not ready"),
         readiness,
-        next(
-          "a maintainer settles what is open, or says in a comment what to do. To go without a proof, comment ",
-          command(names, "waive"),
-          ".",
-        ),
+        next`a maintainer settles what is open, or says in a comment what to do. To go without a proof, comment ${command(names, "waive")}.`,
       ];
     case "reproduced":
       return [
         heading("Reproduced"),
         report(run.reproduction),
-        next(
-          "check that this failure is the reported bug. For a fix, add the ",
-          code(names.fixLabel),
-          " label.",
-        ),
+        next`check that this failure is the reported bug. For a fix, add the ${code(names.fixLabel)} label.`,
       ];
     case "not-reproduced":
       return [
         heading("Not reproduced"),
         report(candidate),
-        next(
-          "the bug may be fixed already, or need a detail that the report lacks. Reporter, please try the default branch.",
-        ),
+        next`the bug may be fixed already, or need a detail that the report lacks. Reporter, please try the default branch.`,
       ];
     case "awaiting-reporter":
       return [
         heading("A question for the reporter"),
         prose(run.question ?? ""),
-        next(`@${facts.report.author}, answer in a comment and Docket will go on.`),
+        next`@${facts.report.author}, answer in a comment and Docket will go on.`,
       ];
     case "held":
       return [
@@ -164,20 +126,16 @@ function runState(facts: Facts, run: Run, names: Names): Blocks {
           prose(candidate.unproven),
         ],
         report(candidate),
-        next(
-          "read the patch in the console. Comment ",
-          command(names, "publish"),
-          " to send it, or say what to change.",
-        ),
+        next`read the patch in the console. Comment ${command(names, "publish")} to send it, or say what to change.`,
       ];
     case "budget-spent":
       return [
         heading("Paused"),
         plan(run),
-        next("the budget is spent. To add $5, comment ", command(names, "budget 5"), "."),
+        next`the budget is spent. To add $5, comment ${command(names, "budget 5")}.`,
       ];
     case "ready-for-review":
-      return [heading("Ready for review"), readiness, next("a maintainer reviews and merges.")];
+      return [heading("Ready for review"), readiness, next`a maintainer reviews and merges.`];
     case "merged":
       return heading("Merged");
     case "closed":
@@ -207,104 +165,4 @@ function plan({ plan: steps }: Run): Blocks {
       steps.map(({ done }) => done),
     )
   );
-}
-
-/** The evidence comes first, and the author's words are set apart as its own. */
-function report(candidate: Submission | undefined): Blocks {
-  if (!candidate?.proof) return;
-  const { proof, doubt, summary, preview } = candidate;
-  return [
-    proofEvidence(proof),
-    doubtNote(doubt),
-    preview && folded("The test, as a patch", codeBlock(preview, "diff")),
-    repeatCommand(preview ? "To repeat it, apply the patch and run:" : "It ran as:", proof),
-    summary && folded("The author's notes, which are a model's and not checked", prose(summary)),
-    proof.runs.length > 0 && folded("Runs", proofRuns(proof)),
-  ];
-}
-
-export function doubtNote(doubt: string | null | undefined): Blocks {
-  return (
-    typeof doubt === "string" && [paragraph(strong("This test may not match the report.")), prose(doubt)]
-  );
-}
-
-function handedOff({ cause, detail }: HandOff, run: Run | undefined, names: Names): Blocks {
-  const retry = command(names, run?.goal ?? "fix");
-  const advise = next("a maintainer can advise in a comment, and Docket will go on.");
-  switch (cause) {
-    case "author":
-      return [heading("Needs a maintainer"), prose(detail), report(run?.reproduction), advise];
-    case "stalled":
-      return [
-        heading("Needs a maintainer"),
-        paragraph("The author stopped without a result."),
-        report(run?.reproduction),
-        advise,
-      ];
-    case "attempts":
-      return [
-        heading(verdictWords[run?.candidate?.proof?.verdict ?? "inconclusive"]),
-        report(run?.candidate),
-        advise,
-      ];
-    case "revisions":
-      return [
-        heading("Needs a maintainer"),
-        paragraph("The author has revised this many times, and no person has looked."),
-        advise,
-      ];
-    case "discarded":
-      return [heading("Needs a maintainer"), paragraph("A maintainer discarded the change."), advise];
-    case "workflows":
-      return [
-        heading("Needs a maintainer"),
-        paragraph("Merging the target branch would change a workflow, which Docket never does."),
-        next("a maintainer merges it into this branch, and Docket will go on."),
-      ];
-    case "environment":
-      return [
-        heading(verdictWords["environment-failed"]),
-        paragraph("The project did not install or build, so this says nothing about the bug."),
-        output(detail.slice(-3000), 3000),
-        next(
-          "set ",
-          code("install"),
-          " or ",
-          code("build"),
-          " in ",
-          code(".github/docket.yml"),
-          ", then comment ",
-          retry,
-          ".",
-        ),
-      ];
-    case "settings":
-      return [
-        heading("Docket's settings are not valid"),
-        output(detail),
-        next("correct the file on the default branch, and Docket will go on."),
-      ];
-    case "no-model":
-      return [
-        heading("No model is set up"),
-        next("the operator sets ", code("DOCKET_MODEL"), ". Then comment ", retry, "."),
-      ];
-    case "publish":
-      return [
-        heading("The change could not be published"),
-        output(detail),
-        next("remove the cause, then comment ", retry, "."),
-      ];
-    case "unreadable":
-      return [
-        heading("Docket cannot read this pull request"),
-        next("the console shows why. Docket keeps trying."),
-      ];
-    case "error":
-      return [
-        heading("Docket met an error"),
-        next("the console shows it. To try again, comment ", retry, "."),
-      ];
-  }
 }

@@ -1,8 +1,8 @@
 import type { Submission } from "#lib/cases/submission.ts";
 import { code, heading, paragraph, render, strong } from "./markdown.ts";
-import { doubtNote } from "./progress.ts";
 import { proofEvidence, proofRuns, repeatCommand } from "./proof.ts";
 import { plainText, prose } from "./prose.ts";
+import { doubtNote } from "./report.ts";
 
 export const pullTitle = ({ change }: Submission) => plainText(change?.title ?? "").replace(/\s+/g, " ");
 
