@@ -1,4 +1,4 @@
-/** The registries that this machine's package managers use. Only addresses are read, never tokens. */
+/** The registries that this machine's package managers use. An install sees each address with its path. */
 import { readFile } from "node:fs/promises";
 import { getCACertificates } from "node:tls";
 import { z } from "zod";

@@ -1,16 +1,13 @@
-/** Finds the commands that have to run on each tree before its tests can. */
+/** Finds the command that builds a tree for its tests. */
 import { posix } from "node:path";
 import { builtPaths, packagesToBuild } from "./built-files.ts";
 import type { Manager } from "./managers.ts";
 import { packagesOf } from "./packages.ts";
-import { quote } from "./shell.ts";
+import { doesWork, inFolder, partsOf } from "./scripts.ts";
 import type { Manifest, Survey } from "./survey.ts";
 
-const partsOf = (script = "") => script.split(/&&|;/).map((part) => part.trim());
 const compiles =
   /^(tsc(?!.*--noEmit)|tsup|tsdown|tshy|babel|rollup|unbuild|esbuild|microbundle|(npm run|pnpm( run)?|yarn( run)?|bun run|run-[sp]) (build|compile))\b/;
-const onlyForPeople =
-  /husky|lefthook|git-hooks|hooksPath|opencollective|playwright|not-in-publish|^(echo|exit|true|$)/;
 
 function buildOf({ scripts }: Manifest, manager: Manager): string | undefined {
   const run = (name: string) => `${manager.name} run ${name}`;
@@ -20,9 +17,7 @@ function buildOf({ scripts }: Manifest, manager: Manager): string | undefined {
     compiles.test(part),
   );
   if (before.length > 0) return before.join(" && ");
-  const hook = ["prepare", "prepack", "prepublish", "prepublishOnly"].find(
-    (name) => !partsOf(scripts[name]).every((part) => onlyForPeople.test(part)),
-  );
+  const hook = ["prepare", "prepack", "prepublish", "prepublishOnly"].find((name) => doesWork(scripts[name]));
   return hook && run(hook);
 }
 
@@ -40,8 +35,6 @@ export function findBuild(survey: Survey, manager: Manager): string | undefined 
   const packages = packagesOf(survey);
   const isBuilt = builtPaths(survey);
   const root = packages.get(".");
-  const inFolder = (folder: string, command: string) =>
-    folder === "." ? command : `(cd ${quote(folder)} && ${command})`;
 
   const builds = packagesToBuild(survey, packages).map((folder) => {
     const manifest = packages.get(folder);
@@ -56,14 +49,4 @@ export function findBuild(survey: Survey, manager: Manager): string | undefined 
   return (
     [...new Set([...(fromRoot ? [fromRoot] : builds), ...tests])].filter(Boolean).join(" && ") || undefined
   );
-}
-
-/** The project's own install hooks. They may read its source, so they run on each tree, offline. */
-export function findHooks({ manifests }: Survey, manager: Manager): string[] {
-  const scripts = manifests.get(".")?.scripts ?? {};
-  const patches = /patch-package|ts-patch|svelte-kit sync|nuxi? prepare|--stub/.test(scripts.prepare ?? "");
-  const hooks = ["install", "postinstall", ...(patches ? ["prepare"] : [])];
-  return hooks
-    .filter((name) => !partsOf(scripts[name]).every((part) => onlyForPeople.test(part)))
-    .map((name) => `${manager.name} run ${name}`);
 }

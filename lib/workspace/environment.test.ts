@@ -115,6 +115,30 @@ test("dependencies' install scripts run once, and the project's own on each tree
   );
 });
 
+test("what a workspace's hook made of one tree never reaches another", async () => {
+  await startRegistry();
+  const hooked = (postinstall: string) => ({
+    "packages/db/package.json": JSON.stringify({ name: "db", scripts: { postinstall } }),
+  });
+  const { open, commit } = repository({
+    ...needing({}, { workspaces: ["packages/*"] }),
+    ...hooked("cp schema.txt ../../node_modules/generated.txt"),
+    "packages/db/schema.txt": "one",
+  });
+  const generated = "cat node_modules/generated.txt 2>/dev/null || echo none; git status --short";
+  expect(await (await open()).run(generated)).toBe("one");
+
+  const changed = await open({ commit: commit({ "packages/db/schema.txt": "two" }) });
+  expect(changed.installed).toBe(false);
+  expect(await changed.run(generated)).toBe("two");
+  expect(await (await open({ commit: commit(hooked("false")) })).run(generated)).toBe("none");
+});
+
+test("a project with no dependencies starts no package manager", async () => {
+  const { run } = await repository(needing({})).open();
+  expect(await run("ls")).not.toContain("package-lock.json");
+});
+
 test("a Python project runs from its source", async () => {
   const files = {
     "src/calc/__init__.py": "two = 2",

@@ -65,15 +65,16 @@ export async function install(plan: Plan, request: WorkspaceRequest, host: Host)
   const key = keysOf(plan.key, request, host).own;
   const offered = `${request.name}-install-${hash(key).slice(0, 8)}`;
   if (!(await sandboxes.get(offered))) {
+    const network = {
+      registries: plan.registries,
+      hosts: [...(request.project.registries ?? []), ...(source.isPublic ? gitHubHosts : [])],
+      downloads: request.fillsCache ? source.key : undefined,
+    };
     await sandboxes.create(offered, {
       history: { source, commits: commitsOf(request) },
       env: plan.env,
       path: plan.path,
-      network: {
-        registries: plan.registries,
-        hosts: [...(request.project.registries ?? []), ...(source.isPublic ? gitHubHosts : [])],
-        downloads: request.fillsCache ? source.key : undefined,
-      },
+      ...(plan.registries.length > 0 && { network }),
     });
   }
   const name = await sandboxes.claim(key, offered);

@@ -4,7 +4,7 @@
  */
 import { quote } from "./shell.ts";
 
-type Files = typeof import("node:fs");
+export type Files = typeof import("node:fs");
 
 export const inNode = <Args extends unknown[]>(work: (fs: Files, ...args: Args) => void, ...args: Args) =>
   `node -e ${quote(`(${work})(fs, ...${JSON.stringify(args)})`)}`;

@@ -1,8 +1,9 @@
 /** Installs a JavaScript project. */
 import { workTree } from "#lib/sandbox/sandbox.ts";
+import { disarmHooks } from "./hooks.ts";
 import { dropTarballs, inNode, redirectLockfiles } from "./lockfiles.ts";
 import { commandsOf, type Manager, managerEnv, prepareManager } from "./managers.ts";
-import { installInputs, lockfiles, packagesOf } from "./packages.ts";
+import { dependenciesOf, installInputs, lockfiles, packagesOf } from "./packages.ts";
 import type { Recipe } from "./recipe.ts";
 import type { Survey } from "./survey.ts";
 import type { ProjectSettings } from "./types.ts";
@@ -17,11 +18,34 @@ node_prefix=$(dirname "$(dirname "$(realpath "$(command -v node)")")")
 [ ! -d "$node_prefix/include/node" ] || export npm_package_config_node_gyp_nodedir=$node_prefix npm_config_nodedir=$node_prefix
 `;
 
+/** Any manager but the machine's npm has to be downloaded, if only to run scripts. */
+function needsNothing(survey: Survey, manager: Manager): boolean {
+  const [root, ...workspaces] = packagesOf(survey).values();
+  if (!root || !survey.manifests.has(".") || workspaces.length > 0) return false;
+  return Object.keys(dependenciesOf(root)).length === 0 && prepareManager(manager) === "";
+}
+
 export function nodeRecipe(survey: Survey, manager: Manager, project: ProjectSettings): Recipe {
+  const bare: Recipe = {
+    tool: "node",
+    prepare: "",
+    install: "",
+    rebuilds: true,
+    inputs: null,
+    env: {
+      npm_config_audit: "false",
+      npm_config_fund: "false",
+      npm_config_update_notifier: "false",
+      ...managerEnv(manager),
+    },
+    path: [`${workTree}/node_modules/.bin`],
+  };
+  if (project.install === undefined && needsNothing(survey, manager)) return bare;
+
   const { install, rebuild } = commandsOf(manager);
   const hasLockfile = lockfiles.some((file) => survey.files.has(file));
   return {
-    tool: "node",
+    ...bare,
     registry: "npm",
     prepare: `${installEnv}${prepareManager(manager)}
       ${hasLockfile ? inNode(redirectLockfiles, lockfiles, project.registries ?? []) : ""}`,
@@ -32,16 +56,8 @@ export function nodeRecipe(survey: Survey, manager: Manager, project: ProjectSet
         [ -n "$dropped" ] && install_packages || exit 1
         note "$dropped"
       }
-      timeout --foreground 300 ${rebuild} ||
+      ${disarmHooks(survey)}timeout --foreground 300 ${rebuild} ||
         note "A dependency's install script failed, so that dependency may not work."`,
-    rebuilds: true,
     inputs: installInputs(survey, manager.name !== "npm"),
-    env: {
-      npm_config_audit: "false",
-      npm_config_fund: "false",
-      npm_config_update_notifier: "false",
-      ...managerEnv(manager),
-    },
-    path: [`${workTree}/node_modules/.bin`],
   };
 }

@@ -3,8 +3,9 @@ import { createHash } from "node:crypto";
 import { posix } from "node:path";
 import semver from "semver";
 import type { RegistryKind, Sandboxes } from "#lib/sandbox/sandbox.ts";
-import { findBuild, findHooks } from "./build.ts";
+import { findBuild } from "./build.ts";
 import { goRecipe } from "./go.ts";
+import { findHooks } from "./hooks.ts";
 import { type Manager, managerOf } from "./managers.ts";
 import { nodeRecipe } from "./node.ts";
 import { lockfiles } from "./packages.ts";
@@ -23,6 +24,7 @@ export type Plan = {
   install: string;
   /** Whether what the install leaves in the work tree can be deleted. */
   rebuilds: boolean;
+  /** With none, the install has no network. */
   registries: RegistryKind[];
   /** Run before the build. One that fails only gives a note. */
   hooks: string[];
@@ -93,14 +95,14 @@ export async function planFor(survey: Survey, project: ProjectSettings, sandboxe
   const install = [...recipes.map((recipe) => recipe.prepare), ...installs].join("\n");
   const env = Object.assign({}, ...recipes.map((recipe) => recipe.env));
   const inputs = [recipes.map((recipe) => recipe.inputs), own && ownInstallInputs(survey, own)];
-  const registries = recipes.map((recipe) => recipe.registry);
+  const registries = recipes.flatMap((recipe) => recipe.registry ?? []);
   return {
     tree: survey.tree,
     key: hash([install, env, inputs, toolchain, project.registries]),
     install,
     rebuilds: own === undefined && recipes.every((recipe) => recipe.rebuilds),
     registries: own === undefined || registries.length > 0 ? registries : ["npm", "pip", "go"],
-    hooks: isNode && own === undefined ? findHooks(survey, manager) : [],
+    hooks: isNode && own !== "" ? findHooks(survey, manager) : [],
     build: (project.build ?? (isNode && findBuild(survey, manager))) || null,
     env,
     path: [`${tools}/bin`, ...recipes.flatMap((recipe) => recipe.path), ...toolchain.path],

@@ -6,7 +6,8 @@ export const tools = `${home}/.tools`;
 /** How one language's dependencies are installed. Its scripts may call `note "text"`. */
 export type Recipe = {
   tool: "node" | "python" | "go";
-  registry: RegistryKind;
+  /** Missing when there is nothing to download. */
+  registry?: RegistryKind;
   /** Gets the tools. It runs before the project's own install command too. */
   prepare: string;
   install: string;
