@@ -3,6 +3,7 @@ import { once } from "node:events";
 import { createServer, type RequestListener } from "node:http";
 import { createRequire } from "node:module";
 import type { AddressInfo } from "node:net";
+import { getDocket } from "#app/docket.ts";
 import { bundledPath } from "#lib/config/bundled.ts";
 
 /** Takes the port at once, and answers 503 until `serve` has Docket ready. */
@@ -22,6 +23,8 @@ export async function takePort(port: number, host: string) {
     url: `http://${hostname.includes(":") ? `[${hostname}]` : hostname}:${address.port}`,
     async serve() {
       Object.assign(process.env, { NODE_ENV: "production", NEXT_TELEMETRY_DISABLED: "1" });
+      // Opened here, a database that cannot be used ends the command with its own message.
+      await getDocket();
       const next: typeof import("next").default = createRequire(import.meta.url)("next");
       const app = next({ dir: bundledPath(), ...address, quiet: true });
       await app.prepare();

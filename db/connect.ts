@@ -1,4 +1,4 @@
-import { mkdirSync } from "node:fs";
+import { existsSync, mkdirSync, renameSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import type { PGlite } from "@electric-sql/pglite";
 import { sql } from "drizzle-orm";
@@ -44,7 +44,15 @@ export async function openEmbedded(
   const { migrate } = await import("drizzle-orm/pglite/migrator");
   if (directory) mkdirSync(directory, { recursive: true, mode: 0o700 });
   const unlock = directory ? lockFolder(directory) : undefined;
-  const pglite = await PGlite.create(directory ? { dataDir: join(directory, "postgres") } : {});
+  const dataDir = directory && join(directory, "postgres");
+  if (dataDir && !existsSync(dataDir)) {
+    // Made aside and moved in whole, so that a kill during the first start leaves nothing half made.
+    const draft = `${dataDir}.draft`;
+    rmSync(draft, { recursive: true, force: true });
+    await (await PGlite.create(draft)).close();
+    renameSync(draft, dataDir);
+  }
+  const pglite = await PGlite.create({ dataDir });
   const db = drizzle(pglite, { casing });
   await migrate(db, { migrationsFolder });
   return { db, pglite, close: () => pglite.close().then(unlock) };

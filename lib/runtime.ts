@@ -3,6 +3,7 @@ import { join } from "node:path";
 import { type Database, type Db, openEmbedded, openServer } from "#db/connect.ts";
 import { bundledPath } from "#lib/config/bundled.ts";
 import type { Env } from "#lib/config/env.ts";
+import { messageOf } from "#lib/config/log.ts";
 import { type GitHubApp, githubApp, type Installed } from "#lib/github/app.ts";
 import { type Forge, githubForge } from "#lib/github/forge.ts";
 import { localSandboxes } from "#lib/sandbox/local.ts";
@@ -24,7 +25,11 @@ export type Docket = {
 
 export function openDatabase(env: Env): Promise<Database> {
   const migrations = bundledPath("db", "migrations");
-  if (env.DATABASE_URL) return openServer(env.DATABASE_URL, migrations);
+  if (env.DATABASE_URL) {
+    return openServer(env.DATABASE_URL, migrations).catch((error) => {
+      throw new Error(`The database at DATABASE_URL cannot be used: ${messageOf(error)}`);
+    });
+  }
   if (env.VERCEL)
     throw new Error("Vercel keeps no disk, so the embedded database cannot run. Set DATABASE_URL.");
   return openEmbedded(env.DOCKET_DATA_DIR, migrations);
