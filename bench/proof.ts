@@ -37,25 +37,32 @@ async function cloneAndInstall(repo: string, fix: string, cwd: string) {
   await execa("bash", ["-ec", values.install ?? usual], { cwd });
 }
 
-async function repeatRuns({ runs, testFiles }: Proof, fix: string, cwd: string) {
+/** Gives the time that its builds took. */
+async function repeatRuns({ runs, testFiles }: Proof, fix: string, cwd: string): Promise<number> {
   const git = (...args: string[]) => execa("git", args, { cwd });
   const changed = (await git("diff", "--name-only", "--diff-filter=d", `${fix}^`, fix)).stdout.split("\n");
   const source = changed.filter((path) => !isTestPath(path));
   const taken = { control: [], before: testFiles, after: changed, suite: changed, "old-tests": source };
+  let buildMs = 0;
   let current: string[] | undefined;
   for (const { row, command, failed } of runs) {
     if (current !== taken[row]) {
       current = taken[row];
       await git("reset", "--hard", `${fix}^`);
       if (current.length > 0) await git("checkout", fix, "--", ...current);
-      if (values.build) await execa("bash", ["-ec", values.build], { cwd });
+      const { build } = values;
+      if (build) buildMs += await timed(() => execa("bash", ["-ec", build], { cwd }));
     }
-    const { exitCode, all } = await execa("bash", ["-c", command], { cwd, reject: false, all: true });
+    // Docket starts the runner itself, so the script does not pay for npx either.
+    const direct = command.replaceAll(/\bnpx /g, "");
+    const options = { cwd, preferLocal: true, reject: false, all: true } as const;
+    const { exitCode, all } = await execa("bash", ["-c", direct], options);
     // A baseline whose runs end early would not be doing the same work.
     if (failed > 0 && exitCode === 0) throw new Error(`${command} should have failed:\n${all.slice(-2000)}`);
     if (failed === 0 && exitCode !== 0)
       console.error(`${row}: ${command} exited ${exitCode}\n${all.slice(-300)}`);
   }
+  return buildMs;
 }
 
 await inScratch(async (scratch) => {
@@ -69,7 +76,10 @@ await inScratch(async (scratch) => {
 
     const { ms, proof } = await warmProof(repo, fix);
     const setupMs = await timed(() => cloneAndInstall(repo, fix, cwd));
-    const baselineMs = setupMs + (await timed(() => repeatRuns(proof, fix, cwd)));
+    const began = performance.now();
+    // A warm proof finds its builds in the cache, though a new head's would not be there: neither side's count.
+    const buildMs = await repeatRuns(proof, fix, cwd);
+    const baselineMs = setupMs + performance.now() - began - buildMs;
     await remove(cwd);
     ratios.push(baselineMs / ms);
     rows.push([given, duration(baselineMs), duration(setupMs), duration(ms), ratio(baselineMs, ms)]);

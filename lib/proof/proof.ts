@@ -1,5 +1,6 @@
 /** A proof, one bounded step at a time. Its state holds the plan, the finished runs and those under way. */
 import type { Host, Step } from "#lib/workspace/types.ts";
+import { earlyName, guessSuite, mayYetStandIn, standsIn } from "./early-suite.ts";
 import { inspect } from "./inspect.ts";
 import type { Judgement, Trial } from "./judging.ts";
 import { makePlan, type Plan } from "./plan.ts";
@@ -13,12 +14,16 @@ export type ProofState = {
   request: ProofRequest;
   startedAt?: number;
   plan?: Plan;
+  /** A run of the suite that the rules have not asked for yet. */
+  early?: Trial | undefined;
   running: Record<string, TrialState>;
   finished: Record<string, { run: string; setup: Setup }>;
 };
 
 /** More would make the tests compete for the machine, and time out for that reason alone. */
 const atOnce = 2;
+/** How soon a wait for the early suite notices that the rules could go on. */
+const glanceMs = 50;
 
 const activities: Record<Trial["row"], string> = {
   control: "Running the base's own tests",
@@ -42,62 +47,103 @@ export async function stepProof(state: ProofState, host: Host): Promise<Step<Pro
     };
   }
 
-  const { recorded, next } = replay(plan, state.finished);
+  const context = { request, plan, host };
+  const { recorded, next } = replay(plan, state);
   if (!Array.isArray(next)) {
-    const own = Object.keys({ ...state.finished, ...state.running }).map(
-      (name) => `${request.name}-${name}.`,
-    );
-    const names = (await host.sandboxes.list()).filter((name) => own.some((start) => name.startsWith(start)));
-    await Promise.all(names.map((name) => host.sandboxes.destroy(name)));
+    await destroyTrials([earlyName, ...Object.keys({ ...state.finished, ...state.running })], context);
     return { done: true, result: toProof(next, recorded, { request, plan, startedAt }) };
   }
 
-  const context = { request, plan, host };
-  const [running, finished] = [{ ...state.running }, { ...state.finished }];
-  const queue = next.filter(({ name }) => !finished[name]);
-  const deadline = Date.now() + host.waitMs;
-  const work = async () => {
-    for (let trial = queue.shift(); trial; trial = queue.shift()) {
-      const step = await advance(trial, running[trial.name], context, deadline);
-      if (!step.done) {
-        running[trial.name] = step.state;
-        return;
+  const [first] = next;
+  const guess = recorded.length === 0 && !state.early && guessSuite(plan, first);
+  if (first && guess) return { done: false, state: await prepareControl(state, first, guess, context) };
+
+  const { early } = state;
+  if (!early || state.finished[earlyName]) return { done: false, state: await work(state, next, context) };
+  const suite = next.find(({ name }) => name === "suite");
+  if (!suite) return { done: false, state: await work(state, next, context, early) };
+  if (mayYetStandIn(early, state.running[earlyName], suite)) {
+    const queue = next.map((trial) => (trial === suite ? early : trial));
+    return { done: false, state: await work(state, queue, context) };
+  }
+  await destroyTrials([earlyName], context);
+  return { done: false, state: { ...state, early: undefined } };
+}
+
+async function destroyTrials(trials: string[], { request, host }: Context) {
+  const own = trials.map((name) => `${request.name}-${name}.`);
+  const names = (await host.sandboxes.list()).filter((name) => own.some((start) => name.startsWith(start)));
+  await Promise.all(names.map((name) => host.sandboxes.destroy(name)));
+}
+
+/** The early suite waits for the control's install, which it would otherwise make a second time. */
+async function prepareControl(state: ProofState, control: Trial, guess: Trial, context: Context) {
+  const next = { ...state, running: { ...state.running }, finished: { ...state.finished } };
+  const isReady = () => "setup" in (next.running[control.name] ?? {});
+  const deadline = Date.now() + context.host.waitMs;
+  await advance(next, control, context, () => (isReady() ? 0 : deadline - Date.now()));
+  return { ...next, early: isReady() ? guess : undefined };
+}
+
+/** `spare` takes up one worker, but the step does not wait for it. */
+async function work(state: ProofState, trials: Trial[], context: Context, spare?: Trial) {
+  const next = { ...state, running: { ...state.running }, finished: { ...state.finished } };
+  const queue = [...trials];
+  const deadline = Date.now() + context.host.waitMs;
+  const timeLeft = () => deadline - Date.now();
+  let isOver = false;
+  const worker = async (_: unknown, index: number) => {
+    try {
+      if (spare && index === atOnce - 1) {
+        await advance(next, spare, context, () => (isOver ? 0 : Math.min(glanceMs, timeLeft())));
+        if (!next.finished[spare.name]) return;
       }
-      finished[trial.name] = { run: pack(step.result.run), setup: step.result.setup };
-      delete running[trial.name];
-      if (Date.now() >= deadline) return;
+      for (let trial = queue.shift(); trial; trial = queue.shift()) {
+        await advance(next, trial, context, timeLeft);
+        if (timeLeft() <= 0) return;
+      }
+    } finally {
+      isOver = true;
     }
   };
   // Both workers must have stopped before an error lets the caller clean up.
-  const outcomes = await Promise.allSettled(Array.from({ length: atOnce }, work));
+  const outcomes = await Promise.allSettled(Array.from({ length: atOnce }, worker));
   for (const outcome of outcomes) if (outcome.status === "rejected") throw outcome.reason;
-  return { done: false, state: { ...state, running, finished } };
+  return next;
 }
 
-async function advance(trial: Trial, stored: TrialState | undefined, context: Context, deadline: number) {
-  if (!stored && !trial.name.endsWith("-2")) context.host.onProgress?.(activities[trial.row]);
-  let state = stored ?? startTrial(trial, context);
-  for (;;) {
-    const host = { ...context.host, waitMs: Math.max(0, deadline - Date.now()) };
-    const step = await stepTrial(state, trial, { ...context, host });
-    if (step.done || Date.now() >= deadline) return step;
-    state = step.state;
-  }
+/** Steps a trial at least once, and on until it ends or `waitMs` gives no more time. It writes to `state`. */
+async function advance(state: ProofState, trial: Trial, context: Context, waitMs: () => number) {
+  const { running, finished } = state;
+  const { name, row } = trial;
+  if (!running[name] && !name.endsWith("-2")) context.host.onProgress?.(activities[row]);
+  do {
+    const host = { ...context.host, waitMs: Math.max(0, waitMs()) };
+    const step = await stepTrial(running[name] ?? startTrial(trial, context), trial, { ...context, host });
+    if (step.done) {
+      finished[name] = { run: pack(step.result.run), setup: step.result.setup };
+      delete running[name];
+      return;
+    }
+    running[name] = step.state;
+  } while (waitMs() > 0);
+}
+
+function recall(trial: Trial, { finished, early }: ProofState): Recorded[] {
+  const stored = finished[trial.name] ?? (trial.row === "suite" ? finished[earlyName] : undefined);
+  if (!stored) return [];
+  const run = unpack(stored.run);
+  const counts = finished[trial.name] || (early && standsIn(early, run, trial));
+  return counts ? [{ trial, run, setup: stored.setup }] : [];
 }
 
 /** Gives the rules the stored runs, until they reach a judgement or ask for a run that is not there. */
-function replay(
-  plan: Plan,
-  finished: ProofState["finished"],
-): { recorded: Recorded[]; next: Trial[] | Judgement } {
+function replay(plan: Plan, state: ProofState): { recorded: Recorded[]; next: Trial[] | Judgement } {
   const recorded: Recorded[] = [];
   const rules = judge(plan);
   let asked = rules.next();
   while (!asked.done) {
-    const batch = asked.value.flatMap((trial) => {
-      const stored = finished[trial.name];
-      return stored ? [{ trial, run: unpack(stored.run), setup: stored.setup }] : [];
-    });
+    const batch = asked.value.flatMap((trial) => recall(trial, state));
     recorded.push(...batch);
     // The base's tests may fail to build against the new source; the rules read that as their failing.
     const unready = batch.find(({ trial, run }) => run.failedAt && trial.row !== "old-tests");
@@ -105,7 +151,8 @@ function replay(
       const notes = [`It failed in this run: ${unready.trial.row}`];
       return { recorded, next: { reason: unready.run.failedAt, logTail: unready.run.logTail, notes } };
     }
-    if (batch.length < asked.value.length) return { recorded, next: asked.value };
+    const missing = asked.value.filter((trial) => !batch.some((one) => one.trial === trial));
+    if (missing.length > 0) return { recorded, next: missing };
     asked = rules.next(batch.map(({ run }) => run));
   }
   return { recorded, next: asked.value };

@@ -21,7 +21,7 @@ export type TrialState = { losses: number } & ({ workspace: WorkspaceState } | {
 export type TrialResult = { run: Run; setup: Setup };
 export type Context = { request: ProofRequest; plan: Plan; host: Host };
 
-const controlLimitMs = 15 * 60_000;
+export const controlLimitMs = 15 * 60_000;
 const mostLosses = 5;
 
 /** A rebuilt sandbox has a new name, or a repeated step could take one that is half made for the old one. */
