@@ -17,7 +17,7 @@ export function ConsoleRow({ summary, back }: { summary: ConsoleCase; back: stri
               {decision.waitsFor ?? (triage ? <Words>{triage.summary}</Words> : "Not triaged.")}
             </span>
           </div>
-          {decision.actions.includes("approve") && !decision.actions.includes("decide") ? (
+          {decision.actions.includes("approve") ? (
             <ApproveButton caseId={id} decision={decision} back={back} />
           ) : (
             <a className="button" href={casePath(id)}>

@@ -47,6 +47,7 @@ export async function startDemo({ directory, docketUrl, hasModel }: DemoOptions)
       INNGEST_EVENT_KEY: "",
       INNGEST_SIGNING_KEY: "",
       DOCKET_OWNERS: "",
+      DOCKET_CONCURRENCY: String(samples.length),
       DOCKET_DATA_DIR: directory,
       DOCKET_BANNER: `This is a demo: ${standIns}. The sandbox, the tests and the verdicts are real.`,
       DOCKET_BANNER_URL: github.url,

@@ -48,11 +48,7 @@ function Actions({ view }: { view: CaseView }) {
       )}
       {isSpent && <BudgetForm view={view} isPrimary />}
       {actions.includes("approve") && (
-        <ApproveButton
-          caseId={id}
-          decision={decision}
-          isPrimary={view.group !== "done" && !isSpent && view.holds.length === 0}
-        />
+        <ApproveButton caseId={id} decision={decision} isPrimary={view.group !== "done" && !isSpent} />
       )}
       {actions.includes("cancel") && (
         <ActionForm caseId={id} action="cancel">

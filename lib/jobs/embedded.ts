@@ -39,19 +39,25 @@ export async function startEmbeddedJobs(
     if (!isUnderWay) void send(job, key);
   });
 
-  for (const [name, localConcurrency] of [
-    ["deliveries", 1],
-    ["advance", env.DOCKET_CONCURRENCY],
-  ] as const) {
-    // `short` keeps one waiting job for each key. Retries are the sweep's, from the rows themselves.
-    await boss.createQueue(name, { policy: "short", notify: true, retryLimit: 0, deleteAfterSeconds: 600 });
-    await boss.work<Job>(name, { localConcurrency, burstWhenBatchFull: true }, async (jobs) => {
+  async function startWorker(name: Job["name"]): Promise<void> {
+    const workerId = boss.work<Job>(name, async (jobs) => {
       for (const { data: job } of jobs) {
         // A busy lease needs no retry: its holder reads the inbox again as it lets go.
         const result = await runJob(docket, job).catch((err) => log.error({ err, ...job }, "A job failed"));
         if (result === "again") await docket.wake(job);
       }
+      // Left alone it would sleep until the next new job, however many are waiting.
+      boss.notifyWorker(await workerId);
     });
+    await workerId;
+  }
+  for (const [name, workers] of [
+    ["deliveries", 1],
+    ["advance", env.DOCKET_CONCURRENCY],
+  ] as const) {
+    // `short` keeps one waiting job for each key. Retries are the sweep's, from the rows themselves.
+    await boss.createQueue(name, { policy: "short", notify: true, retryLimit: 0, deleteAfterSeconds: 600 });
+    for (let count = 0; count < workers; count++) await startWorker(name);
   }
 
   const stopped = new AbortController();

@@ -35,7 +35,8 @@ export function actionsFor(facts: Facts): ActionName[] {
   const hasAuthor = run && facts.track === "fix";
   const applies: [ActionName, unknown][] = [
     ["publish", status === "held"],
-    ["approve", run ? facts.handOff || run.budgetSpent : canStart],
+    // Beside a held write, Approve would be taken for its release.
+    ["approve", facts.holds.open.length === 0 && (run ? facts.handOff || run.budgetSpent : canStart)],
     ["decide", facts.holds.open.length > 0],
     ["budget", hasAuthor],
     ["message", hasAuthor],
