@@ -53,7 +53,7 @@ async function findCase(env: Env, options: RunOptions): Promise<LocalCase> {
   if (!options.apply) return checkout ? { ...live, forge: atCheckout(live.forge, checkout) } : live;
   if (!live.canPush)
     throw new Error(`Your token cannot push to ${name.owner}/${name.repo}. Name your fork of it.`);
-  if (options.until === "fix") await checkPublishing(live, checkout?.commit);
+  if (options.until !== "triage") await checkPublishing(live, checkout?.commit, options.until);
   return live;
 }
 

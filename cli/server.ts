@@ -13,7 +13,7 @@ export async function takePort(port: number, host: string) {
   const server = createServer((request, response) => handle(request, response)).listen(port, host);
   await once(server, "listening").catch((error: NodeJS.ErrnoException) => {
     throw error.code === "EADDRINUSE"
-      ? new Error(`Port ${port} is in use. Choose another with --port.`)
+      ? new Error(`Port ${port} is in use. Choose another with --port, or set PORT.`)
       : error;
   });
   const hostname = ["0.0.0.0", "::"].includes(host) ? "localhost" : host;

@@ -8,7 +8,7 @@ need_node
 need_packages
 need_sandbox
 need_programs chromium chromium
-need_programs go golang-go /usr/lib/python3/dist-packages/pytest python3-pytest
+need_programs go golang-go '/usr/lib/python3*/*-packages/pytest' python3-pytest
 command -v initdb >/dev/null || need_programs '/usr/lib/postgresql/*/bin/initdb' postgresql
 
 export PATH="$root/node_modules/.bin:$PATH"

@@ -41,12 +41,9 @@ need_programs() {
 
   local as_root=()
   [ "$(id -u)" -eq 0 ] || as_root=(sudo --non-interactive)
-  if ! command -v apt-get >/dev/null; then
-    local installer="brew install"
-    command -v dnf >/dev/null && installer="sudo dnf install"
-    command -v pacman >/dev/null && installer="sudo pacman -S"
-    stop "Docket needs ${missing[*]}." "$installer ${missing[*]}"
-  fi
+  command -v apt-get >/dev/null ||
+    stop "Docket needs what Debian calls ${missing[*]}. Your system's names may differ." \
+      "$(command -v pacman >/dev/null && echo sudo pacman -S || echo sudo dnf install) ${missing[*]}"
   "${as_root[@]}" true 2>/dev/null || stop "Docket needs ${missing[*]}." "sudo apt-get install ${missing[*]}"
   say "Installing ${missing[*]}"
   "${as_root[@]}" apt-get update -qq >&2

@@ -15,9 +15,7 @@ import { createSite, issueToken } from "./site.ts";
 import type { Level } from "./state.ts";
 import type { Delivery } from "./webhooks.ts";
 
-export type { Fault, LoggedRequest, Match } from "./api/traffic.ts";
 export type { IssueHandle } from "./handles/issue.ts";
-export type { PullHandle } from "./handles/pull.ts";
 export type { RepoHandle, RepoOptions } from "./handles/repo.ts";
 export type { Delivery } from "./webhooks.ts";
 

@@ -5,7 +5,7 @@ import { listen } from "#demo/listen.ts";
 import { chatRequest, type ModelRequest, pairingError, type ToolCall, toModelRequest } from "./request.ts";
 import { createMeter } from "./usage.ts";
 
-export type { Message, ModelRequest, ToolCall } from "./request.ts";
+export type { ModelRequest, ToolCall } from "./request.ts";
 
 export type Reply =
   | { text?: string; toolCalls?: ToolCall[] }

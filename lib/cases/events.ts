@@ -104,7 +104,7 @@ export type Hold = {
   screening: Screening;
 };
 
-export type TriageSkip = "no-model" | "failed" | "not-needed";
+export type TriageSkip = "no-model" | "failed" | "budget" | "not-needed";
 
 export type BudgetScope = "case" | "day" | "month";
 
@@ -125,7 +125,7 @@ export type HandOff = {
   detail: string;
 };
 
-/** The newest event that the author had read when it ended its turn. Anything later wakes it again. */
+/** The newest event that the model had read. What came later has yet to be dealt with. */
 type Seen = { seen: number };
 
 export type CaseEvent =
@@ -141,6 +141,8 @@ export type CaseEvent =
       report: Report;
       at: string;
     }
+  // The issue was deleted or moved, perhaps because nobody should see it.
+  | { type: "withdrawn" }
   | { type: "edited"; report: Report; at: string }
   | { type: "commented"; by: string; role: Role; body: string; on?: number; commentId?: number }
   | ({ type: "approved" } & Approval)
@@ -170,7 +172,7 @@ export type CaseEvent =
   | ({ type: "rested" } & Seen)
   | { type: "declined"; reason: string }
   // From Docket
-  | { type: "triaged"; triage: Triage; labels: string[] }
+  | ({ type: "triaged"; triage: Triage; labels: string[] } & Seen)
   | { type: "triage-skipped"; cause: TriageSkip }
   | { type: "started"; commit: string; branch: string }
   | { type: "adopted"; pull: number; author: string; issues: { number: number; otherCase?: string }[] }

@@ -27,6 +27,8 @@ export type Facts = {
   /** The newest text. The author works from the run's. */
   report: Report;
   reportAt: string;
+  editId: number;
+  isWithdrawn?: boolean;
   triage?: Triage | TriageSkip;
   triageLabels: string[];
   /** A suspected vulnerability that no maintainer has released. Nothing about it is posted or listed. */
@@ -54,6 +56,7 @@ export function foldEvents(log: Logged[]): Facts {
     track: "fix",
     report: { title: "", body: "", author: "" },
     reportAt: "",
+    editId: 0,
     triageLabels: [],
     confidential: false,
     dryRun: false,
@@ -75,6 +78,8 @@ export function foldEvents(log: Logged[]): Facts {
   return facts;
 }
 
+export const isUntriaged = ({ triage }: Facts) => !triage || triage === "failed" || triage === "budget";
+
 export function activeRun(facts: Facts): Run | undefined {
   return facts.stop || facts.run?.ending ? undefined : facts.run;
 }
@@ -88,12 +93,19 @@ function apply(facts: Facts, event: Logged): void {
       return;
     }
     case "edited":
-      if (event.at >= facts.reportAt) Object.assign(facts, { report: event.report, reportAt: event.at });
+      if (event.at < facts.reportAt) return;
+      Object.assign(facts, { report: event.report, reportAt: event.at, editId: event.id });
+      // Until an approval binds the text, an edit can make it something else, such as a vulnerability.
+      if (!facts.run && typeof facts.triage === "object") facts.triage = undefined;
+      return;
+    case "withdrawn":
+      facts.isWithdrawn = true;
       return;
     case "triaged":
+      facts.confidential ||= event.triage.vulnerability;
+      if (event.seen < facts.editId && !facts.run) return;
       facts.triage = event.triage;
       facts.triageLabels = event.labels;
-      facts.confidential = event.triage.vulnerability;
       return;
     case "triage-skipped":
       facts.triage = event.cause;
@@ -152,7 +164,7 @@ function approve(facts: Facts, approval: Approval & { id: number }): void {
     facts.dryRun = false;
   }
   // Nobody knows yet whether it is a vulnerability.
-  if (facts.triage === "failed") facts.triage = undefined;
+  if (isUntriaged(facts)) facts.triage = undefined;
   facts.hasReadPrivate ||= approval.reproduction?.isPrivate ?? false;
   facts.stop = undefined;
   facts.handOff = undefined;

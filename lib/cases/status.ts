@@ -1,5 +1,5 @@
 import type { VerdictKind } from "#lib/proof/types.ts";
-import type { Facts } from "./facts.ts";
+import { type Facts, isUntriaged } from "./facts.ts";
 import { readinessOf } from "./readiness.ts";
 import { isAuthorAwake, type Run } from "./run.ts";
 
@@ -96,6 +96,6 @@ export function verdictOf({ run, handOff }: Facts): VerdictKind | null {
 }
 
 /** Until a report is triaged, nobody knows that it is not a vulnerability. */
-export function isListed({ triage, confidential, dryRun }: Facts): boolean {
-  return triage !== undefined && triage !== "failed" && !confidential && !dryRun;
+export function isListed(facts: Facts): boolean {
+  return !isUntriaged(facts) && !facts.confidential && !facts.dryRun && !facts.isWithdrawn;
 }

@@ -87,18 +87,19 @@ export class SettingsError extends Error {
   }
 }
 
+/** Text copied from a web page has no-break spaces, which YAML and shells take for letters. */
+export const asTyped = (source: string) => source.replaceAll("\u00a0", " ").replace(/\r\n?/g, "\n");
+
 /** Throws a `SettingsError` that names the line. An empty text gives the defaults. */
 export function parseSettings(source: string): Settings {
   if (Buffer.byteLength(source) > maxBytes) throw new SettingsError("the file is larger than 64 KB");
   if (source.includes("\0")) throw new SettingsError("the file is not UTF-8 text; save it as UTF-8");
 
   if (/^\s*```/.test(source)) throw new SettingsError("remove the ``` lines around the settings", 1);
-  // Text copied from a web page has no-break spaces, which YAML and shells take for letters.
-  const plain = source.replaceAll("\u00a0", " ").replace(/\r\n?/g, "\n");
 
   const lineCounter = new LineCounter();
   // The failsafe schema reads every value as text, so that a version such as 3.10 keeps its zero.
-  const document = parseDocument(plain, { schema: "failsafe", lineCounter, prettyErrors: false });
+  const document = parseDocument(asTyped(source), { schema: "failsafe", lineCounter, prettyErrors: false });
   const lineAt = (offset: number) => lineCounter.linePos(offset).line;
   const [syntaxError] = document.errors;
   if (syntaxError) throw new SettingsError(syntaxError.message, lineAt(syntaxError.pos[0]));

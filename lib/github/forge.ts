@@ -7,6 +7,8 @@ export type Comment = { id: number; author: string; isBot: boolean; body: string
 
 export type Issue = {
   number: number;
+  /** Where it is now, which after a transfer is not where it was asked for. */
+  url: string;
   title: string;
   body: string;
   author: string;
@@ -89,6 +91,7 @@ export function githubForge(repository: Installed, connect: Connect): Forge {
       const { data } = found;
       return {
         number: data.number,
+        url: data.html_url,
         title: data.title,
         body: data.body ?? "",
         author: data.user?.login ?? "ghost",

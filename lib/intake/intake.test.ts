@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { expect, vi } from "vitest";
 import { cases } from "#db/schema.ts";
-import { call, purposeOf } from "#demo/playbook.ts";
+import { call, json, purposeOf, triageOf } from "#demo/playbook.ts";
 import { advance } from "#lib/engine/advance.ts";
 import { settings, test, writesTo } from "#testing/docket.ts";
 import { files, report } from "#testing/library.ts";
@@ -180,4 +180,23 @@ test("removing the App ends the repository's cases", async ({ repo, docket, gith
   await docket.settle();
 
   expect(await docket.caseOf(issue)).toMatchObject({ status: "cancelled", dueAt: null });
+});
+
+test("a report leaves the board when it is edited into a vulnerability, or moved away", async ({
+  repo,
+  docket,
+  model,
+  github,
+}) => {
+  model.triage = ({ messages }) =>
+    json(triageOf("A request.", { kind: "feature", vulnerability: messages[0].text.includes("exploit") }));
+  const [edited, moved] = [await repo.openIssue(report), await repo.openIssue(report)];
+  const listed = async () => [(await docket.caseOf(edited)).listed, (await docket.caseOf(moved)).listed];
+  await docket.settle();
+  expect(await listed()).toEqual([true, true]);
+
+  await edited.edit({ body: "Here is an exploit." });
+  await moved.transfer(await github.createRepo({ owner: "other-org", name: "hidden", private: true, files }));
+  await docket.settle();
+  expect(await listed()).toEqual([false, false]);
 });

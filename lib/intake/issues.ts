@@ -18,11 +18,13 @@ export async function onIssue(visit: Visit, payload: unknown): Promise<string> {
     case "unassigned":
       return onTrigger(visit, issue, change);
     case "closed":
-    case "deleted":
       return closed(visit, issue);
     // The new repository gets an `opened` of its own. Its code and its maintainers differ, so work starts anew.
     case "transferred":
-      return stopAll(visit, issue, "transferred");
+    case "deleted":
+      for (const id of await visit.findCases(issue.number))
+        await tell(visit.docket, id, () => ({ key: "withdrawn", type: "withdrawn" }));
+      return stopAll(visit, issue, visit.action === "deleted" ? "closed" : "transferred");
     default:
       return "Ignored: Docket does not act on this.";
   }

@@ -1,7 +1,7 @@
 /** One case from its report to its end, on the server's engine but without the server. */
-import { eq } from "drizzle-orm";
+import { and, eq } from "drizzle-orm";
 import { type Db, openEmbedded } from "#db/connect.ts";
-import { ledger, type Repository } from "#db/schema.ts";
+import { intents, ledger, type Repository } from "#db/schema.ts";
 import { readCheckpoints, restoreCheckpoints } from "#lib/author/checkpoints.ts";
 import { readChange } from "#lib/author/seal.ts";
 import { readCandidate } from "#lib/cases/candidates.ts";
@@ -75,7 +75,7 @@ export async function runCase(machine: Machine, local: LocalCase, until: Until):
     ...thread,
   ]);
 
-  const failure = await work(docket, caseId, until, say);
+  const failure = (await work(docket, caseId, until, say)) ?? (await refusedWrite(db, caseId));
   const facts = await readFacts(db, caseId);
   const withPatch = async (submission: Submission | undefined) =>
     submission && { ...submission, patch: (await readCandidate(db, submission.id)).patch };
@@ -94,12 +94,23 @@ async function work(docket: Docket, caseId: number, until: Until, say: Say): Pro
   const audience = { say, narrate: narrator(db, caseId, say) };
   const triage = await drive(docket, caseId, audience);
   if (triage.gaveUp) return triage.error;
-  if ((await readFacts(db, caseId)).triage === "failed") return triage.error;
-  if (until === "triage") return;
+  const facts = await readFacts(db, caseId);
+  if (facts.triage === "failed") return triage.error;
+  if (until === "triage" || facts.triage === "budget") return;
 
   await approve(docket, caseId, { goal: until, by: "the user", via: "cli" });
   const { gaveUp, error } = await drive(docket, caseId, audience);
   return gaveUp ? error : undefined;
+}
+
+/** A server goes on past a comment or label that GitHub refuses. Here nobody else would ever notice. */
+async function refusedWrite(db: Db, caseId: number): Promise<string | undefined> {
+  const failed = await db
+    .select()
+    .from(intents)
+    .where(and(eq(intents.caseId, caseId), eq(intents.state, "failed")));
+  const refused = failed.find(({ write }) => "on" in write);
+  return refused && `GitHub refused a comment or a label: ${refused.error}`;
 }
 
 /** The checkpoints end with the database, and must not take an edit with them. */

@@ -6,7 +6,7 @@ import { messageOf } from "#lib/config/log.ts";
 import { branchName } from "#lib/engine/outputs/publishing.ts";
 import { clientFor, hasStatus, ifMissing, type RepoName } from "#lib/github/client.ts";
 import { type Forge, githubForge } from "#lib/github/forge.ts";
-import type { LocalCase } from "./case.ts";
+import type { LocalCase, Until } from "./case.ts";
 import { appSlug, idFor } from "./forge.ts";
 
 export type IssueName = RepoName & { number: number };
@@ -91,6 +91,8 @@ export async function readLiveIssue(env: Env, name: IssueName): Promise<LocalCas
   const forkNote = data.parent ? ` ${data.full_name} is a fork, so its upstream was asked.` : "";
   if (!issue) throw new Error(`There is no issue ${fullName}.${forkNote}`);
   if (issue.isPull) throw new Error(`${fullName} is a pull request. To check one, use \`docket prove\`.`);
+  if (!issue.url.startsWith(`${home.html_url}/`))
+    throw new Error(`${fullName} has moved to ${issue.url}. Name it there.`);
 
   const { title, body, author } = issue;
   const local = { number, report: { title, body, author }, canPush: data.permissions?.push ?? true };
@@ -103,11 +105,15 @@ export async function readLiveIssue(env: Env, name: IssueName): Promise<LocalCas
 }
 
 /** Finds, before any money is spent, what would keep a fix from being published. */
-export async function checkPublishing({ forge, number }: LocalCase, checkedOut: string | undefined) {
+export async function checkPublishing(
+  { forge, number }: LocalCase,
+  checkedOut: string | undefined,
+  until: Until,
+) {
   const repository = await forge.describe();
   const name = `${repository.owner}/${repository.name}`;
   const branch = branchName(number);
-  if (await forge.head(branch))
+  if (until === "fix" && (await forge.head(branch)))
     throw new Error(`${name} already has the branch ${branch}. Delete it to start again.`);
   const target = settingsOf(repository).settings.targetBranch ?? repository.defaultBranch;
   if (checkedOut && checkedOut !== (await forge.head(target))) {

@@ -39,8 +39,15 @@ const handOffs: Partial<Record<HandOff["cause"], Outcome>> = {
 
 export function outcomeOf({ facts, failure, candidate }: Ended, apply = false): Outcome {
   const { run, handOff } = facts;
+  if (run?.pull)
+    return { kind: "published", message: `The pull request is open: ${run.pull.url}`, detail: failure };
   if (failure) return { ...keptFailing, detail: failure };
-  if (run?.pull) return { kind: "published", message: `The pull request is open: ${run.pull.url}` };
+  if (facts.triage === "budget" || statusOf(facts) === "budget-spent") {
+    return {
+      kind: "budget-spent",
+      message: "The next call could exceed the budget. Raise it with --budget.",
+    };
+  }
   const [hold] = facts.holds.open;
   if (hold) {
     const { findings, warnings } = hold.screening;
@@ -66,12 +73,6 @@ export function outcomeOf({ facts, failure, candidate }: Ended, apply = false): 
       return { kind: "not-reproduced", message: "The author's test passes. The bug may be fixed already." };
     case "skipped":
       return { kind: "declined", message: "The author declined the work.", detail: run.ending.reason };
-  }
-  if (statusOf(facts) === "budget-spent") {
-    return {
-      kind: "budget-spent",
-      message: "The next call could exceed the budget. Raise it with --budget.",
-    };
   }
   if (run.question !== undefined) {
     const message = "The author has a question. Add the answer to the report, and run again.";

@@ -1,6 +1,6 @@
 /** What a command's flags change in a repository's settings. */
 import { parse, stringify } from "yaml";
-import { parseSettings } from "#lib/config/settings.ts";
+import { asTyped, parseSettings } from "#lib/config/settings.ts";
 import type { Forge } from "#lib/github/forge.ts";
 import { disconnected } from "./forge.ts";
 
@@ -22,7 +22,7 @@ export function override(file: Buffer, overrides: Overrides): Buffer {
   const { project, budget, dryRun } = parseSettings(file.toString());
   const perCase = overrides.budget ?? Math.min(budget.perCase, budget.perDay, budget.perMonth);
   const settings = {
-    ...parse(file.toString(), { schema: "failsafe" }),
+    ...parse(asTyped(file.toString()), { schema: "failsafe" }),
     install: overrides.install ?? project.install,
     build: overrides.build ?? project.build,
     test: overrides.test ?? project.test,

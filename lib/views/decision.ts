@@ -29,7 +29,7 @@ export const reportHash = ({ report }: Facts) => hash("sha256", JSON.stringify([
 export function actionsFor(facts: Facts): ActionName[] {
   const run = activeRun(facts);
   const status = stageOf(facts);
-  const isGone = status === "merged" || facts.stop?.via === "closed" || facts.stop?.via === "transferred";
+  const isGone = status === "merged" || facts.stop?.via === "closed" || facts.isWithdrawn;
   // Work on someone's pull request starts on GitHub, where the request names the commit that may run.
   const canStart = facts.track === "fix" && !facts.pull && !isGone;
   const hasAuthor = run && facts.track === "fix";

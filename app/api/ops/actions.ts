@@ -3,6 +3,7 @@ import { z } from "zod";
 import type { CaseRow } from "#db/schema.ts";
 import type { Facts } from "#lib/cases/facts.ts";
 import { readFacts } from "#lib/cases/log.ts";
+import { findRepository } from "#lib/cases/repositories.ts";
 import { approve, cancel, decideHold, instruct, raiseBudget, release } from "#lib/intake/actions.ts";
 import type { Docket } from "#lib/runtime.ts";
 import { type ActionName, actionsFor, reportHash } from "#lib/views/decision.ts";
@@ -29,13 +30,19 @@ function action<Input>(
 const number = (error: string, refine: (schema: z.ZodNumber) => z.ZodNumber) =>
   z.preprocess((value) => (typeof value === "string" ? Number(value) : value), refine(z.number({ error })));
 
+async function isOpen({ db, forge }: Docket, { repositoryId, subject }: CaseRow): Promise<boolean> {
+  const repository = await findRepository(db, repositoryId);
+  return (repository && (await forge(repository).issue(subject))?.isOpen) ?? false;
+}
+
 export const actions = new Map([
   action(
     "approve",
     z.object({ reportHash: z.string({ error: "expected text" }).optional() }),
-    ({ docket, row, by }, shown, facts) =>
+    async ({ docket, row, by }, shown, facts) =>
       // An edit after the maintainer read the report must not ride on their approval.
       (shown.reportHash === undefined || shown.reportHash === reportHash(facts)) &&
+      (await isOpen(docket, row)) &&
       approve(docket, row.id, { by, via: "console", report: facts.report }),
   ),
 

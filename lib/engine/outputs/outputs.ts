@@ -21,7 +21,7 @@ export const wantedTexts = (facts: Facts, place: Place) =>
 
 function calledFor(facts: Facts, place: Place): NewIntent[] {
   const isKnown = facts.triage || facts.handOff || facts.stop;
-  if (facts.confidential || !isKnown || facts.stop?.via === "transferred") return [];
+  if (facts.confidential || !isKnown || facts.isWithdrawn) return [];
   const threads = [facts.issue, facts.pull?.number, facts.run?.pull?.number];
   return [publishIntents, labelIntents, commentIntents, checkIntents, ticketIntents]
     .flatMap((intentsOf) => intentsOf(facts, place))

@@ -1,4 +1,5 @@
 import { messageOf } from "#lib/config/log.ts";
+import { BudgetSpent } from "#lib/costs/ledger.ts";
 import { labelsFor, possibleAreas } from "#lib/triage/labels.ts";
 import { triageIssue } from "#lib/triage/triage.ts";
 import type { Step } from "../step.ts";
@@ -10,7 +11,7 @@ export const triage: Step = {
     giveUp: (error, { facts }) =>
       facts.run
         ? { type: "handed-off", cause: "error", detail: messageOf(error) }
-        : { type: "triage-skipped", cause: "failed" },
+        : { type: "triage-skipped", cause: error instanceof BudgetSpent ? "budget" : "failed" },
   },
   async run(context) {
     const { facts, forge, settings, commit } = context;
@@ -23,6 +24,8 @@ export const triage: Step = {
     const areas = named.length ? named : possibleAreas(labels);
     const triage = await triageIssue(modelFor(context, "triage"), facts.run?.report ?? facts.report, areas);
     const names = labels.map(({ name }) => name);
-    await commit({ events: [{ type: "triaged", triage, labels: labelsFor(triage, names) }] });
+    await commit({
+      events: [{ type: "triaged", triage, labels: labelsFor(triage, names), seen: facts.lastEventId }],
+    });
   },
 };
