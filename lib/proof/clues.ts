@@ -17,7 +17,7 @@ export type Clues = {
   expectedToFail: Record<"base" | "head", Marker[]>;
   /** Whether a test reads a changed source file, or a changed function, as text. */
   readsSource: boolean;
-  /** Functions and methods that the fix defines and that the new tests use. */
+  /** Names that the fix brings in and that the new tests use. */
   newNames: string[];
   /** From each use of an export that the fix adds to the end of the test that uses it. */
   afterNewExports: Span[];
@@ -25,10 +25,23 @@ export type Clues = {
   assertsTypes: boolean;
 };
 
-const only =
-  /\b(test|it|describe|suite|context|serial|concurrent|t|tap|tape)\.only\b|\bonly\s*:\s*true|^(fit|fdescribe)\(/;
-const expectedFailure =
-  /\.(?:fails|failing)(?=[.(])(?:\(\s*(["'`])(.*?)\1)?|\b(?:fails|expectFailure)\s*:\s*true/g;
+const only = /\b(test|it|describe|suite|context|serial|concurrent|t|tap|tape)\.only\b|^(fit|fdescribe)\(/;
+const title = /(?<quote>["'`])(?<title>(?:\\.|(?!\k<quote>)[^\\\n])*)\k<quote>/.source;
+const testCall = /(?:\b(?:test|it|describe|suite)(?:\.(?!each|for)\w+)*|\))\(\s*/.source;
+/** The same key anywhere but between a test's title and its body is ordinary data. */
+const option = (key: string) =>
+  new RegExp(
+    String.raw`${testCall}(?:(?:${title})?[^,{}]{0,80},\s*)?\{[^{}]{0,400}?\b(?:${key})["']?\s*:\s*true[^{}]{0,400}\}\s*,`,
+    "g",
+  );
+const onlyOption = [option("only")];
+const expectedFailure = [
+  new RegExp(
+    String.raw`(?:[tT]est|\bit|\bserial)(?:\.\w+){0,3}\.(?:fails|failing)(?=[.(])(?:\(\s*${title})?`,
+    "g",
+  ),
+  option("fails|expectFailure"),
+];
 const typeAssertion =
   /\b(expectTypeOf|assertType|expect(Not)?(Type|Assignable)|expectError)\b|@ts-expect-error|\b(Expect|Equals?|IsEqual)<|\b_ as\b/;
 const testStart = /^\s*((\w+\.)?(test|it|describe)\b[.\w]*\(|def test|func Test)/;
@@ -36,6 +49,8 @@ const exported =
   /\bexports\.([\w$]+) ?=|\bexport (?:declare |async )*(?:const|let|var|function\*?|class|enum) ([\w$]+)|\b(?:exports ?=|export(?: default)?) ?\{([^{}]*)\}|^(?:def|class|func) (\w+)/gm;
 const method =
   /\.([\w$]+) ?= ?(?:async ?)?(?:function\b|\([^()]*\) ?=>)|^[ \t]*(?:(?:static|async|public|def) )*([\w$]+) ?(?:<[^<>]*>)?\([^()]*\)[^;(){}\n]*[{:]$/gm;
+const commentOrMemberUse = /^[ \t]*(?:\/?\*|# ).*|(?<!\S)\/\/.*|(?<!\.)\.[\w$]+(?![\w$]| ?=[^=])/gm;
+const prose = /\.(mdx?|txt|rst)$/;
 const keywords = [
   "if",
   "for",
@@ -62,20 +77,42 @@ export function findClues(tests: Change[], source: Change[]): Clues {
   };
   const newExports = newIn(exported);
   return {
-    addsOnly: added.some((line) => only.test(line)),
+    addsOnly:
+      added.some((line) => only.test(line)) ||
+      tests.some(({ path, before, after }) => markersOnlyIn(onlyOption, path, after, before).length > 0),
     expectedToFail: {
-      base: tests.flatMap(({ path, before, after }) => markersOnlyIn(path, before, after)),
-      head: tests.flatMap(({ path, before, after }) => markersOnlyIn(path, after, before)),
+      base: tests.flatMap(({ path, before, after }) => markersOnlyIn(expectedFailure, path, before, after)),
+      head: tests.flatMap(({ path, before, after }) => markersOnlyIn(expectedFailure, path, after, before)),
     },
     readsSource: tests.some((test) => readsAsText(test, source)),
-    newNames: [...newExports, ...newIn(method)],
+    newNames: [
+      ...newExports,
+      ...newIn(method),
+      ...new Set(source.flatMap(newWordsIn).filter((word) => used.has(word))),
+    ],
     afterNewExports: tests.flatMap((test) => spansAfter(newExports, test)),
     assertsTypes: added.some((line) => typeAssertion.test(line)),
   };
 }
 
-function markersOnlyIn(file: string, side: File | undefined, other: File | undefined): Marker[] {
-  const titlesIn = (text = "") => [...clipped(text).matchAll(expectedFailure)].map((match) => match[2] ?? "");
+/** No pattern knows every way to define a function. A call such as `.map(` defines nothing, though. */
+function newWordsIn({ path, before, after }: Change): string[] {
+  if (prose.test(path)) return [];
+  const wordsIn = (text = "") => new Set(wordsOf(clipped(text).replace(commentOrMemberUse, " ")));
+  const old = wordsIn(before?.text);
+  return [...wordsIn(after?.text)].filter((word) => !old.has(word));
+}
+
+function markersOnlyIn(
+  patterns: RegExp[],
+  file: string,
+  side: File | undefined,
+  other: File | undefined,
+): Marker[] {
+  const titlesIn = (text = "") =>
+    patterns.flatMap((pattern) =>
+      [...clipped(text).matchAll(pattern)].map(({ groups }) => groups?.title ?? ""),
+    );
   const unmatched = Map.groupBy(titlesIn(other?.text), (title) => title);
   return titlesIn(side?.text)
     .filter((title) => unmatched.get(title)?.pop() === undefined)

@@ -1,4 +1,6 @@
 /** Tells a failure that shows a bug from one that only shows that the test cannot run yet. */
+import { posix } from "node:path";
+import { workTree } from "#lib/sandbox/sandbox.ts";
 import type { Span } from "./clues.ts";
 import type { Plan } from "./plan.ts";
 import type { Test } from "./results.ts";
@@ -10,9 +12,14 @@ export type Excuse = "missing" | "unloadable" | "faulty" | "offline" | "reads-so
 const missing =
   /Cannot find (module|package)|MODULE_NOT_FOUND|ERR_PACKAGE_(PATH|IMPORT)_NOT|does not provide an export|Named export .* not found|Failed to (resolve import|load url)|ModuleNotFoundError|ImportError|module '.*' has no attribute|has no exported member|is not a module|\.go:\d+:\d+: undefined: /;
 const notCallable = /([\w$]+)(?:\)|\(\.\.\.\))? is not a (?:function|constructor)|has no attribute '(\w+)'/g;
+const misspeltAssertion =
+  /(?:(?<![\w$.])(?:_?(?:node_?)?assert\w*|t)|\bexpect\)?\(\.\.\.\))(?:\.\w+)+ is not a function|Invalid Chai property: |has no attribute 'assert\w+'/;
+const absentFile =
+  /(?:ENOENT: no such file or directory, (?:open|scandir)|No such file or directory:) '([^']+)'/;
+const output = /(^|[/._-])(te?mp|out(put)?s?|dist|build|actual|generated|cache)([/._-]|$)/i;
 const offline = /\b(ENOTFOUND|EAI_AGAIN|ENETUNREACH)\b|Temporary failure in name resolution/;
 
-export function excuseFor(test: Test, { clues, testFiles }: Plan): Excuse | undefined {
+export function excuseFor(test: Test, { clues, testFiles, changesSource }: Plan): Excuse | undefined {
   const message = test.message ?? "";
   const isNew = (name = "") => clues.newNames.includes(name);
   const isInTests = (path = "") => testFiles.some((file) => path.endsWith(file.path)) || isTestPath(path);
@@ -37,9 +44,20 @@ export function excuseFor(test: Test, { clues, testFiles }: Plan): Excuse | unde
   if (isScript && (isUnparsed || /^Exit code 12[67]\./.test(message))) return "unloadable";
   if (isThrownByTest && /\b(ReferenceError|NameError): .* is not defined/.test(message) && topFrame)
     return "faulty";
+  if (isThrownByTest && misspeltAssertion.test(message)) return "faulty";
+  // The code may have been meant to write the file. Where there is a fix, the run with it tells.
+  if (isThrownByTest && !changesSource && lacksFixture(test)) return "faulty";
   if (offline.test(message)) return "offline";
 
   return clues.readsSource ? "reads-source" : undefined;
+}
+
+function lacksFixture({ file, message = "" }: Test): boolean {
+  const [, absent] = absentFile.exec(message) ?? [];
+  if (!absent) return false;
+  const path = posix.relative(workTree, posix.resolve(workTree, absent));
+  const isWithTests = isTestPath(path) || posix.dirname(path) === posix.dirname(file);
+  return isWithTests && !path.startsWith("../") && !output.test(path);
 }
 
 /** A message that names no line of the test's file may have come from any. */

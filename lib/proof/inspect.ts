@@ -1,13 +1,21 @@
 /** Reads what a change is made of. Git runs in a sandbox, and nothing is checked out. */
 import { posix } from "node:path";
+import type { Sandbox } from "#lib/sandbox/sandbox.ts";
 import { read } from "#lib/workspace/shell.ts";
 import type { Host } from "#lib/workspace/types.ts";
 import { openSource } from "#lib/workspace/workspace.ts";
+import { mayBeSource } from "./imports.ts";
 import { isRunnerConfig } from "./test-paths.ts";
 import type { ProofRequest } from "./types.ts";
 
-/** `text` is missing where the file was not read: it is unchanged, binary or very large. */
-export type File = { hash: string; mode: string; text?: string | undefined };
+export type File = {
+  hash: string;
+  mode: string;
+  /** Missing where the file was not read: it is unchanged, binary or very large. */
+  text?: string | undefined;
+  /** A script's relative imports. They are read only if a changed file's part depends on them. */
+  imports?: string[];
+};
 export type Tree = { hash: string; files: Map<string, File> };
 export type Inspection = { base: Tree; head: Tree };
 
@@ -38,10 +46,16 @@ export async function inspect(request: ProofRequest, host: Host): Promise<Inspec
     };
     const [base, head] = await Promise.all([list(request.base), list(tree)]);
 
+    const isChanged = (path: string) => base.files.get(path)?.hash !== head.files.get(path)?.hash;
+    const doubtful = [...base.files.keys(), ...head.files.keys()].filter(
+      (path) => isChanged(path) && mayBeSource(path),
+    );
+    if (doubtful.some((path) => base.files.has(path))) await readImports(sandbox, base);
+    if (doubtful.some((path) => !base.files.has(path))) await readImports(sandbox, head);
+
     let budget = maxTotalBytes;
     const wanted = [...base.files, ...head.files].filter(([path, { size }]) => {
-      const isChanged = base.files.get(path)?.hash !== head.files.get(path)?.hash;
-      if (!(isChanged || isSettings(path)) || !(size <= Math.min(maxFileBytes, budget))) return false;
+      if (!(isChanged(path) || isSettings(path)) || !(size <= Math.min(maxFileBytes, budget))) return false;
       budget -= size;
       return true;
     });
@@ -56,6 +70,22 @@ export async function inspect(request: ProofRequest, host: Host): Promise<Inspec
     return { base, head };
   } finally {
     await host.sandboxes.destroy(name);
+  }
+}
+
+const relativeImport = String.raw`\b(from|import|require)[ (]*["']\.\.?/[^"']*`;
+const scripts = ["*.[jt]s", "*.[cm][jt]s", "*.[jt]sx", "*.vue", "*.svelte", ":!*node_modules/*"];
+
+async function readImports(sandbox: Sandbox, { hash, files }: Tree): Promise<void> {
+  // git grep exits 1 when nothing matches.
+  const script = 'git grep -I -o -z -E -e "$@" || [ $? = 1 ]';
+  const found = await read(sandbox, "read the imports", {
+    script,
+    args: [relativeImport, hash, "--", ...scripts],
+  });
+  for (const [, path = "", specifier = ""] of `${found}`.matchAll(/^\w+:([^\0\n]+)\0[^"'\n]*["'](.*)$/gm)) {
+    const file = files.get(path);
+    if (file) file.imports = [...(file.imports ?? []), specifier];
   }
 }
 

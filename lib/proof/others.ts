@@ -62,16 +62,15 @@ export function* othersHold(plan: Plan, baseline: Baseline): Judging<Judgement> 
   // A test that expects the new behaviour fails without the fix. One that passes either way was loosened.
   const loosened = lapsed.filter((test) => passedIn(before, test) || inSameFile(before, test).length === 0);
   if (loosened.length > 0) return { reason: "weakened", broken: asOld(loosened) };
+  // Tests that the old run never reached may be broken, and their edits may hide it.
+  const stopped = (old?.tests ?? []).filter((test) => test.unnamed && !inRun(control, test));
+  if (stopped.length > 0) return { reason: "unchecked", broken: stopped };
+  if (old?.failedAt) return { reason: "unchecked", logTail: old.logTail };
 
   const outside = fixed.filter(
     (test) => !test.unnamed && whole.some((target) => target.suite === test.suite) && !inRun(suite, test),
   );
-  const stopped = (old?.tests ?? []).filter((test) => test.unnamed && !inRun(control, test));
   const notes = [
-    ...notesOn(
-      "The base's version of these tests does not run to its end with the fix",
-      stopped.map(titleOf),
-    ),
     ...notesOn("Changed expectation", lapsed.map(titleOf)),
     ...notesOn("Removed or renamed", gone.map(titleOf)),
     ...notesOn("Not run by the project's own test command", outside.map(titleOf)),
@@ -82,13 +81,19 @@ export function* othersHold(plan: Plan, baseline: Baseline): Judging<Judgement> 
 /** The base's version of every test that the change's edits to the tests could have reached. */
 function oldTestsOf(plan: Plan, { whole, control }: Baseline): Target[] {
   const edited = plan.testFiles.filter(({ is, path }) => is !== "added" || !isNamedAsTest(path));
-  const reached = targetsOf(plan, edited, whole, control);
+  const reached = targetsOf(plan, edited, whole, control).flatMap(({ suite, files }) => {
+    const atBase = files?.filter((file) =>
+      control.tests.some((test) => test.suite === suite && test.file === file),
+    );
+    return atBase?.length === 0 ? [] : [{ suite, files: atBase }];
+  });
   return whole.flatMap((target) => {
     const suite = plan.suites[target.suite];
     const isExposed =
       suite &&
-      runners[suite.runner].sharesProcess &&
-      plan.testFiles.some(({ path }) => isInside(suite.dir, path));
+      ((plan.editsGuards && suite.role === "guard") ||
+        (runners[suite.runner].sharesProcess &&
+          plan.testFiles.some(({ path }) => isInside(suite.dir, path))));
     return isExposed ? [target] : reached.filter((other) => other.suite === target.suite);
   });
 }

@@ -1,28 +1,6 @@
 import { describe, expect, test } from "vitest";
+import { plan } from "#testing/plans.ts";
 import { commandOf } from "./jobs.ts";
-import { makePlan } from "./plan.ts";
-import type { ProofRequest } from "./types.ts";
-
-type Files = Record<string, string | object>;
-
-function tree(files: Files) {
-  const entries = Object.entries(files).map(([path, content]) => {
-    const text = typeof content === "string" ? content : JSON.stringify(content);
-    return [path, { mode: "100644", hash: text, text }] as const;
-  });
-  return { hash: "", files: new Map(entries) };
-}
-
-function plan(base: Files, change: Files, project: ProofRequest["project"] = {}) {
-  const request = {
-    name: "p",
-    base: "",
-    head: { tree: "" },
-    fillsCache: { base: true, head: true },
-    project,
-  };
-  return makePlan({ base: tree(base), head: tree({ ...base, ...change }) }, request);
-}
 
 const fix = { "src/a.js": "fixed", "test/a.test.js": "new" };
 const commands = ({ suites }: ReturnType<typeof plan>) => suites.map((suite) => commandOf(suite, undefined));
@@ -49,11 +27,38 @@ test.for([
     { test: "c8 node --import tsx --test --test-reporter spec test/*.ts" },
     "node --import tsx --test test/*.ts",
   ],
-  [{ test: "TZ=Asia/Tokyo jest test/zones && jest && jest -c built.js" }, "npx jest"],
   [{ test: "echo none && exit 1", "test:watch": "jest --watch", "test:node": "ava" }, "npx ava"],
   [{ test: "standard && node test/all.js" }, "node test/all.js"],
 ] as const)("the runner of %j", ([scripts, command]) => {
   expect(commands(plan({ "package.json": { scripts } }, fix))).toEqual([command]);
+});
+
+describe("a script of several steps", () => {
+  const planOf = (test: string, change: Record<string, string> = fix) =>
+    plan({ "package.json": { scripts: { test } } }, change);
+
+  test.for([
+    ["node --test && node checks/legacy.js", "node checks/legacy.js"],
+    ["node --test && node --test integration/api.js", "node --test integration/api.js"],
+    ["TZ=Asia/Tokyo jest test/zones && jest", "TZ=Asia/Tokyo npx jest test/zones"],
+    ["jest && npx eslint . && npx uvu checks && npm audit && c8 report", "uvu checks"],
+  ])("keeps the other step of %s, to guard against breaks", ([script = "", step]) => {
+    const planned = planOf(script);
+    expect(planned.suites.map(({ role }) => role)).toEqual(["tests", "guard"]);
+    expect(commands(planned)[1]).toBe(step);
+  });
+
+  test("says that it left out a second start on the same paths", () => {
+    expect(planOf("jest && jest -c built.js").leftOut).toEqual([expect.stringContaining("jest -c built.js")]);
+  });
+
+  test("runs the base's version of a step that the change edits", () => {
+    const { oldTests, editsGuards } = planOf("jest && node checks/legacy.js", {
+      ...fix,
+      "checks/legacy.js": "",
+    });
+    expect([oldTests.paths, editsGuards]).toEqual([["src/a.js"], true]);
+  });
 });
 
 test("a script that calls itself ends", () => {
@@ -88,10 +93,45 @@ describe("a monorepo", () => {
     const { suites } = plan(base, { "a/a.js": "", "a/a.test.js": "new", ".changeset/a.md": "" }, { suite });
     expect(suites.map(({ dir }) => dir)).toEqual(dirs);
   });
+
+  const inA = { "a/a.js": "", "a/a.test.js": "new" };
+
+  test("runs the root's own runner too, and names the packages that it leaves out", () => {
+    const { suites, leftOut } = plan({ ...base, "package.json": member("root") }, inA);
+    expect(suites.map(({ dir }) => dir)).toEqual(["a", "b", "c", "."]);
+    expect(leftOut).toEqual(["This package's own test script was not run: d"]);
+  });
+
+  test("runs the packages that depend on the root", () => {
+    const rooted = { ...base, "package.json": member("root"), "d/package.json": member("d", { root: "*" }) };
+    expect(plan(rooted, fix).suites.map(({ dir }) => dir)).toEqual([".", "d"]);
+  });
 });
 
 describe("the tests' half of a change", () => {
   const base = { "package.json": { dependencies: { a: "1" } }, "yarn.lock": "old" };
+
+  test("leaves out what the source imports from a folder that sounds like tests", () => {
+    const source = {
+      "lib.js": 'require("./src/spec")',
+      "src/spec/index.js": 'require("./parse.js")',
+      "src/spec/parse.js": "old",
+    };
+    expect(plan(source, { "src/spec/parse.js": "new" })).toMatchObject({
+      addsTests: false,
+      changesSource: true,
+    });
+  });
+
+  test("keeps a fixture that a benchmark imports, and a helper that only the head's source does", () => {
+    const tests = {
+      "test/cases.json": "old",
+      "test/same.js": "old",
+      "bench/run.js": 'require("../test/cases.json")',
+    };
+    const change = { "test/cases.json": "new", "test/same.js": "new", "lib.js": 'require("./test/same.js")' };
+    expect(plan(tests, change).before.paths).toEqual(["test/cases.json", "test/same.js"]);
+  });
 
   test("takes a dev dependency and its lockfile", () => {
     const manifest = { dependencies: { a: "1" }, devDependencies: { b: "1" } };

@@ -31,6 +31,10 @@ export const reasons = {
     "inconclusive",
     "The base's tests fail with the fix, and an exit code cannot say whether that was meant.",
   ],
+  unchecked: [
+    "inconclusive",
+    "The base's version of the changed tests does not run to its end with the fix, so a break may be hidden.",
+  ],
   weakened: ["inconclusive", "The fix breaks a test, which was edited to pass with or without it."],
 
   noCommand: ["environment-failed", "No test command was found; name one in the `test` setting."],

@@ -4,7 +4,7 @@ import type { Changes } from "#lib/workspace/types.ts";
 import type { Change } from "./changes.ts";
 import type { Tree } from "./inspect.ts";
 import { isSameManifest, parseManifest, runnerSettingsOf, withTestsOf } from "./manifest.ts";
-import { isRunnerConfig, isTestPath } from "./test-paths.ts";
+import { isRunnerConfig } from "./test-paths.ts";
 
 export type Half = Required<Pick<Changes, "paths" | "files">>;
 
@@ -22,17 +22,17 @@ export type Split = {
 const lockfile = /(^|\/)(package-lock\.json|npm-shrinkwrap\.json|yarn\.lock|pnpm-lock\.yaml|bun\.lockb?)$/;
 const testRequirements = /(^|\/)(requirements[-_/](dev|tests?)|(dev|tests?)[-_]requirements)\.txt$/;
 
-/** `named` are the files that the test command names, which belong to the tests wherever they are. */
-export function split(changes: Change[], base: Tree, named: { tests: string[]; harness: string[] }): Split {
+/** The files whose part is already known. `guards` are the scripts that check for breaks. */
+type Named = Record<"tests" | "harness" | "guards", string[]>;
+
+export function split(changes: Change[], base: Tree, named: Named): Split {
   const setupFiles = [...named.harness, ...setupFilesOf(base)].map(withoutEnding);
   const isHarness = ({ path, after }: Change) =>
     isRunnerConfig(path) ||
     setupFiles.includes(withoutEnding(path)) ||
     (/(^|\/)vite\.config\.\w+$/.test(path) && /\btest\s*:/.test(after?.text ?? ""));
 
-  const tests = changes.filter(
-    ({ path }) => !isRunnerConfig(path) && (isTestPath(path) || named.tests.includes(path)),
-  );
+  const tests = changes.filter(({ path }) => !isRunnerConfig(path) && named.tests.includes(path));
   const harness = changes.filter((change) => !tests.includes(change) && isHarness(change));
   const rest = changes.filter((change) => !tests.includes(change) && !harness.includes(change));
 
@@ -58,7 +58,7 @@ export function split(changes: Change[], base: Tree, named: { tests: string[]; h
       files: manifests.flatMap((manifest) => manifest.before ?? []),
     },
     oldTests: {
-      paths: rest.map(({ path }) => path),
+      paths: rest.map(({ path }) => path).filter((path) => !named.guards.includes(path)),
       files: manifests.flatMap((manifest) => manifest.oldTests ?? []),
     },
   };

@@ -7,12 +7,22 @@ import { dependenciesOf } from "./manifest.ts";
 import { foldersAbove, type Packages, packagesOf } from "./packages.ts";
 import { isScript } from "./runners/discover.ts";
 import type { Suite } from "./runners/runner.ts";
-import { isTestPath, isTypeTest } from "./test-paths.ts";
-import { invocationsIn, suiteOf, suitesByGuess, suitesOfCommand, suitesOfScripts } from "./test-scripts.ts";
+import { isTypeTest } from "./test-paths.ts";
+import {
+  invocationsIn,
+  suiteOf,
+  suitesByGuess,
+  suitesOfCommand,
+  suitesOfScripts,
+  testedFolders,
+} from "./test-scripts.ts";
 
-export function findSuites(base: Tree, changed: string[], project: ProjectSettings): Suite[] {
+/** Every path that a change touches, and those of them that belong to the tests. */
+export type Touched = { changed: string[]; tests: string[] };
+
+export function findSuites(base: Tree, touched: Touched, project: ProjectSettings): Suite[] {
   const packages = packagesOf(base);
-  const tests = changed.filter(isTestPath);
+  const { tests } = touched;
   if (project.test) return suitesOfCommand(project.test, packages, tests);
 
   const nearest = (path: string, marks: string[]) =>
@@ -32,14 +42,17 @@ export function findSuites(base: Tree, changed: string[], project: ProjectSettin
   }
 
   const javaScript =
-    others.length > 0 && !tests.some(isScript) ? [] : suitesOfPackages(packages, changed, project);
+    others.length > 0 && !tests.some(isScript) ? [] : suitesOfPackages(packages, touched, project);
   return [...new Map([...others, ...javaScript].map((suite) => [JSON.stringify(suite), suite])).values()];
 }
 
-function suitesOfPackages(packages: Packages, changed: string[], { suite }: ProjectSettings): Suite[] {
-  const tests = changed.filter(isTestPath);
+function suitesOfPackages(
+  packages: Packages,
+  { changed, tests }: Touched,
+  { suite }: ProjectSettings,
+): Suite[] {
   const ownerOf = (path: string) => foldersAbove(path).find((dir) => packages.has(dir)) ?? ".";
-  // In a monorepo, a changeset or a setting at the root is no reason to run the root's tests.
+  // In a monorepo, a changeset or a setting at the root is no change to the root's package.
   const isCode = (path: string) =>
     ownerOf(path) !== "." || (isScript(path) && !/(^|\/)\.|\.config\./.test(path));
   const dirs = new Set(
@@ -49,9 +62,11 @@ function suitesOfPackages(packages: Packages, changed: string[], { suite }: Proj
   for (const dir of dirs) {
     for (const [other, manifest] of packages) {
       const dependsOnIt = dependenciesOf(manifest).includes(packages.get(dir)?.name ?? "");
-      if (suite === "all" || (suite === undefined && dir !== "." && dependsOnIt)) dirs.add(other);
+      if (suite === "all" || (suite === undefined && dependsOnIt)) dirs.add(other);
     }
   }
+  // The root's tests can use any workspace without declaring it.
+  if (suite === undefined && changed.length > tests.length) dirs.add(".");
   return [...dirs].flatMap((dir) => {
     const above = foldersAbove(posix.join(dir, "package.json"));
     const first = (find: (dir: string) => Suite[]) => above.map(find).find((suites) => suites.length > 0);
@@ -63,6 +78,13 @@ function suitesOfPackages(packages: Packages, changed: string[], { suite }: Proj
         : [])
     );
   });
+}
+
+/** The packages whose own `test` script is not among the suites. */
+export function packagesLeftOut(base: Tree, suites: Suite[]): string[] {
+  const packages = packagesOf(base);
+  const isRun = (folder: string) => suites.some(({ dir }) => dir === folder);
+  return [...packages.keys()].filter((dir) => !isRun(dir) && !testedFolders(dir, packages).every(isRun));
 }
 
 /** The type checker for changed TypeScript tests, whether or not the project's own script runs it. */

@@ -3,6 +3,7 @@ import { posix } from "node:path";
 import { dependenciesOf } from "./manifest.ts";
 import type { Packages } from "./packages.ts";
 import { recognize } from "./recognize.ts";
+import { matchingFiles } from "./runners/discover.ts";
 import type { RunnerName, Suite } from "./runners/runner.ts";
 import { type Invocation, invocationsOf } from "./scripts.ts";
 import { quote, unquote } from "./shell.ts";
@@ -50,23 +51,58 @@ export function suitesOfCommand(command: string, packages: Packages, tests: stri
   return [suiteOf("command", ".", callsScripts && spelledOut.length > 0 ? spelledOut.join(" && ") : command)];
 }
 
+/** The folders in which a package's `test` script runs anything but checks. */
+export function testedFolders(dir: string, packages: Packages): string[] {
+  return invocationsIn(dir, packages.get(dir)?.scripts?.test ?? "", packages)
+    .filter((step) => recognize(step) || !isCheck(step))
+    .map((step) => step.dir);
+}
+
 function runnersAmong(steps: Invocation[], tests: string[]): Suite[] {
   const firstRunner = steps.findIndex(recognize);
-  const prepare = steps.slice(0, firstRunner).filter((step) => !isCheck(step));
-  const suites = steps.flatMap((step) => recognize(step) ?? []);
-  const isPartOf = (suite: Suite, other: Suite) => {
-    const isSameTool = other.runner === suite.runner && other.dir === suite.dir;
-    if (!isSameTool || other === suite) return false;
-    if (`${other.paths}` === `${suite.paths}`)
-      return suites.indexOf(other) < suites.indexOf(suite) && `${other.env}` === `${suite.env}`;
-    return (
-      other.paths.length === 0 &&
-      !suite.paths.some((path) => tests.some((test) => test.includes(unquote(path))))
+  if (firstRunner < 0) return [];
+  const prepare = steps
+    .slice(0, firstRunner)
+    .filter((step) => !isCheck(step))
+    .map((step) => asShell(step, "."));
+  const starts = steps.flatMap((step) => recognize(step) ?? []);
+  const alike = Map.groupBy(starts, ({ runner, dir, env, paths }) =>
+    JSON.stringify([runner, dir, env, paths]),
+  );
+  const suites = [...alike.values()].flatMap(([suite, ...later]): Suite[] => {
+    if (!suite) return [];
+    const repeats = later.map(({ words, paths }) => [...words, ...paths].join(" "));
+    const hasGeneralRun = starts.some(
+      ({ runner, dir, paths }) => runner === suite.runner && dir === suite.dir && paths.length === 0,
     );
-  };
-  return suites
-    .filter((suite) => !suites.some((other) => isPartOf(suite, other)))
-    .map((suite) => ({ ...suite, prepare: prepare.map((step) => asShell(step, ".")) }));
+    const isGuard = hasGeneralRun && suite.paths.length > 0 && !namesAny(suite, tests);
+    return [{ ...suite, prepare, ...(isGuard && { isGuard }), ...(later.length > 0 && { repeats }) }];
+  });
+  const commands = steps
+    .slice(firstRunner)
+    .filter((step) => !recognize(step))
+    .map(withoutNpx)
+    .filter((step) => !isCheck(step))
+    .map(
+      (step): Suite => ({ ...suiteOf("command", step.dir, asShell(step, step.dir)), prepare, isGuard: true }),
+    );
+  return [...suites, ...commands];
+}
+
+/** Some runners take a path as a pattern, and others as any part of a file's name. */
+function namesAny({ dir, paths }: Suite, files: string[]): boolean {
+  const names = paths.map(unquote).filter(Boolean);
+  const patterns = names.map((name) => posix.join(dir, name));
+  return (
+    files.some((file) => names.some((name) => file.includes(name))) ||
+    matchingFiles(patterns, files).length > 0
+  );
+}
+
+/** The installed programs are on the path, and no other could be fetched. */
+function withoutNpx(step: Invocation): Invocation {
+  const programAt = step.words.findIndex((word) => !/^(npx$|-)/.test(word));
+  return programAt > 0 ? { ...step, words: step.words.slice(programAt) } : step;
 }
 
 const check =

@@ -63,6 +63,14 @@ describe("each verdict", () => {
     }
   });
 
+  test("a change to source in a folder named spec is no-tests", async () => {
+    const { prove } = sample({
+      "lib.js": 'module.exports = require("./src/spec/abs");',
+      "src/spec/abs.js": library.buggy,
+    });
+    expect((await prove({ "src/spec/abs.js": library.fixed })).verdict).toBe("no-tests");
+  });
+
   test("a test that differs from run to run is flaky", async () => {
     const unsteady = nodeTests(keeps, "test(crypto.randomUUID(), () => assert.equal(lib.abs(-1), 1));");
     expect((await sample().prove({ ...goodFix, "test/abs.test.js": unsteady })).verdict).toBe("flaky");

@@ -22,9 +22,10 @@ export function* judge(plan: Plan): Judging<Judgement> {
   if (needsRunner && suitesFor(plan, "tests").length === 0) return { reason: "noCommand" };
 
   const { control, whole, notes } = needsRunner || plan.changesSource ? yield* runControl(plan) : noControl;
+  const main = whole.filter(({ suite }) => plan.suites[suite]?.role === "tests");
   const holdsTests = ({ suite }: Target) =>
     present.some(({ path }) => isInside(plan.suites[suite]?.dir ?? ".", path));
-  if (needsRunner && !whole.some(holdsTests)) {
+  if (needsRunner && !main.some(holdsTests)) {
     const hung = control.tests.some(({ message }) => message?.includes("within the time limit"));
     const [failure] = withStatus(control, "failed");
     const logTail = [control.logTail, failure?.message].find(Boolean) ?? "The test command found no tests.";
@@ -32,7 +33,7 @@ export function* judge(plan: Plan): Judging<Judgement> {
   }
 
   const limitMs = limitAfter(control);
-  const targets = script.length > 0 ? script : targetsOf(plan, present, whole, control);
+  const targets = script.length > 0 ? script : targetsOf(plan, present, main, control);
   let outcome: Outcome = { reason: "neverRan" };
   if (!onlyTypes) outcome = yield* redThenGreen(plan, { label: "", targets, control, limitMs });
   // A runner that compiles its tests reports a type error as a file that does not load.
@@ -49,6 +50,7 @@ export function* judge(plan: Plan): Judging<Judgement> {
     judgement.reason === "proven" && whole.length > 0 ? yield* othersHold(plan, baseline) : undefined;
   if (judgement.reason === "proven" && !others)
     notes.push("The project has no working test suite, so nothing shows that no other test broke.");
+  if (others?.reason === "proven") notes.push(...plan.leftOut);
   return { ...judgement, ...others, notes: [...(judgement.notes ?? []), ...(others?.notes ?? []), ...notes] };
 }
 
@@ -60,15 +62,18 @@ const noControl: Control = { control: noRun, whole: [], notes: [] };
 function* runControl(plan: Plan): Judging<Control> {
   const works = (run: Run) => (target: Target) =>
     withStatus(run, "passed").some(({ suite }) => suite === target.suite);
+  const guards = suitesFor(plan, "guard");
   if (plan.scope) {
-    const targets = suitesFor(plan, "tests", plan.scope);
+    const part = suitesFor(plan, "tests", plan.scope);
+    const targets = [...part, ...guards];
     const [control] = yield* runAll({ name: "control-part", row: "control", targets });
     const notes = plan.changesSource
       ? [`As the settings ask, the suite was limited to: ${plan.scope.join(", ")}`]
       : [];
-    if (targets.length > 0 && targets.every(works(control))) return { control, whole: targets, notes };
+    if (part.length > 0 && part.every(works(control)))
+      return { control, whole: targets.filter(works(control)), notes };
   }
-  const targets = suitesFor(plan, "tests");
+  const targets = [...suitesFor(plan, "tests"), ...guards];
   if (targets.length === 0) return { ...noControl, notes: [] };
   const [control] = yield* runAll({ name: "control", row: "control", targets });
   const idle = targets

@@ -6,7 +6,7 @@ import type { Host, Step } from "#lib/workspace/types.ts";
 import { startWorkspace, stepWorkspace, type WorkspaceState } from "#lib/workspace/workspace.ts";
 import type { Plan } from "../plan.ts";
 import { printable } from "../printable.ts";
-import { type Context, changesFor, planTests, type Reference, runCheck, treeSandbox } from "./checks.ts";
+import { type Context, planTests, type Reference, runCheck, treeOf, treeSandbox } from "./checks.ts";
 import { withHistory } from "./history.ts";
 import { type Conclusion, decide, oldestBad, type Probe, standing } from "./search.ts";
 import { type Attempt, type Bisect, type BisectRequest, type Observation, reasons } from "./types.ts";
@@ -69,9 +69,7 @@ function begin({ commit, rigour }: Probe, losses: number, state: BisectState, ho
   if (losses > mostLosses) throw new Error(`The sandbox for ${commit} vanished ${losses} times.`);
   const workspace = startWorkspace({
     name: treeSandbox(context),
-    commit,
-    changes: changesFor(commit, context),
-    fillsCache: request.fillsCache,
+    ...treeOf(commit, context),
     scope: request.name,
     borrow: rigour === "borrowed" ? state.environment : undefined,
     project: request.project,

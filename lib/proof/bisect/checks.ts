@@ -1,6 +1,6 @@
 /** The two ways to ask a tree whether it has the bug: a command's exit code, or a reproduction's tests. */
 import { logTail } from "#lib/workspace/shell.ts";
-import type { Changes, Host } from "#lib/workspace/types.ts";
+import type { Changes, Host, WorkspaceRequest } from "#lib/workspace/types.ts";
 import { excuseFor } from "../excuses.ts";
 import { headSource, inspect } from "../inspect.ts";
 import { makePlan, type Plan } from "../plan.ts";
@@ -42,7 +42,16 @@ export async function planTests(request: BisectRequest, host: Host): Promise<Pla
   return makePlan(await inspect(proof, host), proof);
 }
 
-export function changesFor(commit: string, { request, plan }: Context): Changes {
+/** A reproduction's files come from its author and can steer an install. A command's are the caller's own. */
+export function treeOf(
+  commit: string,
+  context: Pick<Context, "request" | "plan">,
+): Pick<WorkspaceRequest, "commit" | "changes" | "fillsCache"> {
+  const { check, fillsCache } = context.request;
+  return { commit, changes: changesFor(commit, context), fillsCache: fillsCache && "run" in check };
+}
+
+function changesFor(commit: string, { request, plan }: Pick<Context, "request" | "plan">): Changes {
   const { check } = request;
   if ("run" in check) return { from: { commit }, files: check.files };
   const paths = plan?.testFiles.map(({ path }) => path) ?? [];

@@ -19,7 +19,7 @@ export type BisectRequest = {
   /** A bug report. The releases that it mentions are tried first. */
   report?: string | undefined;
   check: CommandCheck | TestsCheck;
-  /** Whether installs may fill the shared cache. */
+  /** Whether installs may fill the shared cache. Those of trees that carry a reproduction's files never do. */
   fillsCache: boolean;
   project: ProjectSettings;
   /** The longest that one check may take. By default it follows the time taken at `bad`. */

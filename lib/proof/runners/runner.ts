@@ -11,6 +11,10 @@ export type Suite = {
   paths: string[];
   /** What the project's script does first, such as compiling. */
   prepare: string[];
+  /** Set for a step of the script that holds none of the changed tests, and can only show a break. */
+  isGuard?: true;
+  /** The script's later starts of this runner on the same paths, which are not made. */
+  repeats?: string[];
 };
 
 export type RunnerName =

@@ -1,0 +1,39 @@
+import { expect, test } from "vitest";
+import { workTree } from "#lib/sandbox/sandbox.ts";
+import { plan } from "#testing/plans.ts";
+import { excuseFor } from "./excuses.ts";
+import type { Test } from "./results.ts";
+
+const file = "test/a.test.js";
+
+function failure(error: string, thrownIn = file): Test {
+  const message = `${error}\n    at run (${workTree}/${thrownIn}:3:1)`;
+  return { file, name: ["a"], status: "failed", message, suite: 0, occurrence: 1 };
+}
+
+test("a name that a rename brings in is missing at the base, but one that the fix only calls is not", () => {
+  const planned = plan(
+    { "lib.js": "// Can add.\nconst api = { sum: (a) => a };" },
+    {
+      "lib.js": "// Can add.\nconst api = { add: (a) => a.map(Number) };",
+      [file]: "lib.add([1]).map(String);",
+    },
+  );
+  expect(excuseFor(failure("TypeError: lib.add is not a function"), planned)).toBe("missing");
+  expect(excuseFor(failure("TypeError: lib.sum(...).map is not a function"), planned)).toBeUndefined();
+});
+
+const absent = (path: string) => `Error: ENOENT: no such file or directory, open '${path}'`;
+
+test.for([
+  ["TypeError: assert.equals is not a function", file, "faulty"],
+  ["TypeError: expect(...).toEquals is not a function", file, "faulty"],
+  ["TypeError: assert.equals is not a function", "lib.js", undefined],
+  ["TypeError: result.map is not a function", file, undefined],
+  [absent(`${workTree}/test/forgot.txt`), file, "faulty"],
+  [absent(`${workTree}/test/forgot.txt`), "lib.js", undefined],
+  [absent(`${workTree}/test/output/a.txt`), file, undefined],
+  [absent("/var/test/a.txt"), file, undefined],
+] as const)("%s, thrown in %s, has the excuse %s", ([error, thrownIn, excuse]) => {
+  expect(excuseFor(failure(error, thrownIn), plan({}, { [file]: "new" }))).toBe(excuse);
+});

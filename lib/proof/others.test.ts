@@ -1,0 +1,44 @@
+import { expect, test } from "vitest";
+import { judged, plan } from "#testing/plans.ts";
+import type { Trial } from "./judging.ts";
+import { crash, type Reported } from "./results.ts";
+import { exitCodeTest } from "./runners/command.ts";
+
+const result = (file: string, name: string, passes: boolean): Reported => {
+  return { file, name: [name], status: passes ? "passed" : "failed" };
+};
+
+const project = (test: string) => ({ "package.json": { scripts: { test } }, "test/old.js": "old" });
+const fix = { "lib.js": "fixed", "test/new.js": "new" };
+
+function goodFix(row: Trial["row"]): Reported[] {
+  const hasNewTest = row !== "control" && row !== "old-tests";
+  return [
+    result("test/old.js", "old", true),
+    ...(hasNewTest ? [result("test/new.js", "new", row !== "before")] : []),
+  ];
+}
+
+test("a fix that only adds a test file has no old tests to run", () => {
+  const { reason, trials } = judged(plan(project("node --test"), fix), goodFix);
+  expect(reason).toBe("proven");
+  expect(trials.map(({ row }) => row)).not.toContain("old-tests");
+});
+
+test("an edited test whose old version crashes with the fix leaves the proof open", () => {
+  const planned = plan(project("node --test"), { ...fix, "test/old.js": "loosened" });
+  const stopped = [crash("test/old.js", "Cannot find module")];
+  expect(judged(planned, (row) => (row === "old-tests" ? stopped : goodFix(row)))).toMatchObject({
+    reason: "unchecked",
+    broken: stopped,
+  });
+});
+
+test.for([
+  ["that the fix breaks counts against it", true, "breaks"],
+  ["that already fails counts against nobody", false, "proven"],
+] as const)("a later step of the test script %s", ([, passesAtBase, reason]) => {
+  const planned = plan(project("node --test && node checks/legacy.js"), fix);
+  const step = (row: Trial["row"]) => [result("", exitCodeTest, row === "control" && passesAtBase)];
+  expect(judged(planned, (row, suite) => (suite === 0 ? goodFix(row) : step(row))).reason).toBe(reason);
+});
