@@ -31,10 +31,16 @@ export function invocationsOf(
       dir = posix.join(dir, unquote(words[1] ?? "."));
       return [];
     }
-    const called = depth < maxDepth ? calledScripts(words, scriptsIn(dir)) : [];
+    const called = depth < maxDepth ? calledScripts(withoutCoverage(words), scriptsIn(dir)) : [];
     if (called.length === 0) return [{ dir, env, words }];
     return called.flatMap((body) => invocationsOf(body, dir, scriptsIn, env, depth + 1));
   });
+}
+
+/** A coverage tool can start a script as well as a runner: `nyc --all yarn unit`. */
+function withoutCoverage(words: string[]): string[] {
+  const managerAt = words.findIndex((word) => /^(npm|pnpm|yarn|bun)$/.test(word));
+  return /^(nyc|c8)$/.test(words[0] ?? "") && managerAt > 0 ? words.slice(managerAt) : words;
 }
 
 function calledScripts([program = "", ...args]: string[], scripts: Scripts): string[] {
