@@ -9,7 +9,9 @@ export const exitCodeTest = "(exit code)";
 export const command: Runner = {
   sharesProcess: true,
   command: (start) => `
-    started=$(mktemp)
+    started=$(mktemp) now=$(mktemp)
+    # File times advance in ticks, and a report written within this one would not count as newer.
+    until [ "$now" -nt "$started" ]; do sleep 0.002; touch "$now"; done
     # A file that uses node:test prints TAP only when asked.
     export NODE_OPTIONS="$NODE_OPTIONS --test-reporter=tap"
     (\n${start}\n)
