@@ -1,4 +1,4 @@
-import { customType, timestamp } from "drizzle-orm/pg-core";
+import { bigint, customType, timestamp } from "drizzle-orm/pg-core";
 
 export const bytes = customType<{ data: Buffer; driverData: Uint8Array }>({
   dataType: () => "bytea",
@@ -12,3 +12,7 @@ export const looseText = customType<{ data: string }>({
 });
 
 export const instant = () => timestamp({ withTimezone: true });
+
+export const big = () => bigint({ mode: "number" });
+export const id = () => big().primaryKey().generatedAlwaysAsIdentity();
+export const now = () => instant().notNull().defaultNow();

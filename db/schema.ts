@@ -2,7 +2,6 @@
 import type { ModelMessage } from "ai";
 import { sql } from "drizzle-orm";
 import {
-  bigint,
   boolean,
   doublePrecision,
   index,
@@ -18,16 +17,13 @@ import type { Group, Status } from "#lib/cases/status.ts";
 import type { Purpose } from "#lib/costs/ledger.ts";
 import type { Work } from "#lib/engine/work.ts";
 import type { VerdictKind } from "#lib/proof/types.ts";
-import { bytes, instant, looseText } from "./columns.ts";
+import { big, bytes, id, instant, looseText, now } from "./columns.ts";
 
-const big = () => bigint({ mode: "number" });
-const id = () => big().primaryKey().generatedAlwaysAsIdentity();
-const now = () => instant().notNull().defaultNow();
-const repositoryId = () =>
+export const repositoryId = () =>
   big()
     .notNull()
     .references(() => repositories.id, { onDelete: "cascade" });
-const caseId = () =>
+export const caseId = () =>
   big()
     .notNull()
     .references(() => cases.id, { onDelete: "cascade" });
@@ -67,6 +63,8 @@ export const repositories = pgTable("repositories", {
   /** The last version of it that was valid. */
   validSettings: bytes().notNull().default(sql`''`),
   dryRun: boolean().notNull(),
+  /** The maintainer who paused it. Until it is resumed, nothing is worked on or sent. */
+  pausedBy: text(),
   /** The App no longer has access. */
   removed: boolean().notNull().default(false),
 });

@@ -1,7 +1,7 @@
 import { Inngest } from "inngest";
 import type { Env } from "#lib/config/env.ts";
 import { log } from "#lib/config/log.ts";
-import type { Job, Wake } from "#lib/runtime.ts";
+import type { Job, Wake } from "#lib/jobs/job.ts";
 
 export function createInngest(env: Env): Inngest {
   return new Inngest({

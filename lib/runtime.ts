@@ -6,13 +6,9 @@ import type { Env } from "#lib/config/env.ts";
 import { messageOf } from "#lib/config/log.ts";
 import { type GitHubApp, githubApp, type Installed } from "#lib/github/app.ts";
 import { type Forge, githubForge } from "#lib/github/forge.ts";
+import type { Wake } from "#lib/jobs/job.ts";
 import { localSandboxes } from "#lib/sandbox/local.ts";
 import type { Sandboxes } from "#lib/sandbox/sandbox.ts";
-
-export type Job = { name: "deliveries" } | { name: "advance"; caseId: number };
-
-/** Says that there is work. It is only a hint: the sweep finds whatever is due without it. */
-export type Wake = (job: Job) => Promise<void>;
 
 export type Docket = {
   env: Env;

@@ -120,6 +120,7 @@ CREATE TABLE "repositories" (
 	"settings" "bytea" NOT NULL,
 	"valid_settings" "bytea" DEFAULT '' NOT NULL,
 	"dry_run" boolean NOT NULL,
+	"paused_by" text,
 	"removed" boolean DEFAULT false NOT NULL
 );
 --> statement-breakpoint

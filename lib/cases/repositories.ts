@@ -3,7 +3,7 @@ import type { Db } from "#db/connect.ts";
 import { type Repository, repositories } from "#db/schema.ts";
 import { settingsInForce } from "#lib/config/settings.ts";
 
-export type RepositoryReading = Omit<Repository, "dryRun" | "removed" | "validSettings">;
+export type RepositoryReading = Omit<Repository, "dryRun" | "removed" | "validSettings" | "pausedBy">;
 
 export const settingsOf = ({ settings, validSettings }: { settings: Buffer; validSettings?: Buffer }) =>
   settingsInForce(settings.toString(), validSettings?.toString());

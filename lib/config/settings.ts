@@ -43,7 +43,7 @@ const sections = {
   preview: z.strictObject({ check: text, bot, host: text }),
 };
 
-const file = z.strictObject({
+export const settingsFile = z.strictObject({
   dryRun: flag.default(false),
   install: text.optional(),
   build: text.optional(),
@@ -72,7 +72,7 @@ const file = z.strictObject({
   labels: sections.labels.prefault({}),
 });
 
-const schema = file.transform(
+const schema = settingsFile.transform(
   ({ install, build, test, env, services, toolchain, registries, suite, ...rest }) => ({
     ...rest,
     project: { install, build, test, env, services, toolchain, registries, suite },
@@ -117,7 +117,7 @@ function dropBlankSettings(key: unknown, value: unknown): unknown {
   return value === "" && (key === "" || knownKeys.includes(String(key))) ? undefined : value;
 }
 
-const knownKeys = [file, ...Object.values(sections)].flatMap((section) => Object.keys(section.shape));
+const knownKeys = [settingsFile, ...Object.values(sections)].flatMap((section) => Object.keys(section.shape));
 
 function explain(issue: z.core.$ZodIssue | undefined): { path: PropertyKey[]; problem: string } {
   if (issue?.code === "unrecognized_keys") {

@@ -4,7 +4,8 @@ import { fromPglite, PgBoss } from "pg-boss";
 import type { Database } from "#db/connect.ts";
 import type { Env } from "#lib/config/env.ts";
 import { log } from "#lib/config/log.ts";
-import { createDocket, type Docket, type Job } from "#lib/runtime.ts";
+import { createDocket, type Docket } from "#lib/runtime.ts";
+import type { Job } from "./job.ts";
 import { reconcile, runJob, sweep } from "./jobs.ts";
 
 const sweepMs = 2_000;

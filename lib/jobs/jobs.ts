@@ -6,7 +6,8 @@ import { advance } from "#lib/engine/advance.ts";
 import { destroyOrphanSandboxes } from "#lib/engine/reconcile.ts";
 import { handleDueDeliveries } from "#lib/intake/deliveries.ts";
 import { recoverMissedDeliveries } from "#lib/intake/missed.ts";
-import type { Docket, Job } from "#lib/runtime.ts";
+import type { Docket } from "#lib/runtime.ts";
+import type { Job } from "./job.ts";
 
 /** `again` asks to be called again now, and `busy` in a moment. */
 export function runJob(docket: Docket, job: Job): Promise<"again" | "busy" | "later"> {

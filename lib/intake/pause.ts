@@ -1,0 +1,22 @@
+/** A paused repository still stores its deliveries, but no step of its cases runs and nothing is sent. */
+import { and, eq, isNotNull, isNull, sql } from "drizzle-orm";
+import type { Db } from "#db/connect.ts";
+import { cases, repositories } from "#db/schema.ts";
+import { isFollowed } from "#lib/cases/log.ts";
+
+/** Pauses in the name of `by`, or resumes with null. Says whether that changed anything. */
+export function setPaused(db: Db, repositoryId: number, by: string | null): Promise<boolean> {
+  return db.transaction(async (tx) => {
+    const changed = await tx
+      .update(repositories)
+      .set({ pausedBy: by })
+      .where(and(eq(repositories.id, repositoryId), (by ? isNull : isNotNull)(repositories.pausedBy)))
+      .returning({ id: repositories.id });
+    if (!changed.length) return false;
+    await tx
+      .update(cases)
+      .set({ dueAt: sql`now()` })
+      .where(and(eq(cases.repositoryId, repositoryId), isFollowed));
+    return true;
+  });
+}
