@@ -91,7 +91,8 @@ export function openCase(db: Db, key: CaseKey, first: NewEvent[]): Promise<numbe
   });
 }
 
-function summarize(facts: Facts) {
+/** The columns of a case's row that follow from its log. */
+export function summarize(facts: Facts) {
   const status = statusOf(facts);
   return {
     title: facts.report.title,

@@ -17,12 +17,13 @@ import { triage } from "./steps/triage.ts";
 
 /** What to do now. Otherwise how long to wait, or null if the case waits for someone else. */
 export async function nextStep(context: StepContext): Promise<Step | number | null> {
-  const { docket, facts, row, settingsError } = context;
+  const { docket, facts, row, repository, settingsError } = context;
   const status = statusOf(facts);
   const isOurs = statuses[status].group === "working";
   const run = activeRun(facts);
   const { sandboxes } = row.work;
 
+  if (repository.pausedBy) return sandboxes ? closeSandboxes : null;
   if (sandboxes && (!isOurs || sandboxes.originId !== (run && originOf(run)))) return closeSandboxes;
   const intent = await nextIntent(docket.db, row.id);
   if (intent) return send(intent);
