@@ -22,7 +22,9 @@ export default function Layout({ children }: { children: ReactNode }) {
           {DOCKET_BANNER && <Banner text={DOCKET_BANNER} url={DOCKET_BANNER_URL} />}
           <Navigation />
         </header>
-        <main className="mx-auto flex max-w-7xl flex-col gap-5 px-4 pt-5 pb-16 sm:px-6">{children}</main>
+        <main className="relative mx-auto flex max-w-[90rem] flex-col gap-5 px-4 pt-5 pb-16 sm:px-6">
+          {children}
+        </main>
       </body>
     </html>
   );

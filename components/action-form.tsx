@@ -1,41 +1,47 @@
 import type { ReactNode } from "react";
-import type { ActionName, Decision } from "#lib/views/decision.ts";
 
 type Props = {
-  caseId: number;
-  action: ActionName;
+  /** The route under `/api/ops/`. */
+  to: string;
   /** What the page showed, so that the action is refused if that has changed. */
   shown?: Record<string, string | number>;
-  back?: string | undefined;
+  /** The page that a browser without scripts returns to. */
+  back: string;
+  id?: string;
   className?: string;
   children: ReactNode;
 };
 
 export const casePath = (caseId: number) => `/console/cases/${caseId}`;
 
-export function ActionForm({ caseId, action, shown = {}, back = casePath(caseId), ...rest }: Props) {
-  const target = `/api/ops/cases/${caseId}/${action}?${new URLSearchParams({ back })}`;
+export function ActionForm({ to, shown = {}, back, children, ...rest }: Props) {
   return (
-    <form method="post" action={target} className={rest.className}>
+    <form method="post" action={`/api/ops/${to}?${new URLSearchParams({ back })}`} {...rest}>
       {Object.entries(shown).map(([name, value]) => (
         <input key={name} type="hidden" name={name} value={value} />
       ))}
-      {rest.children}
+      {children}
     </form>
   );
 }
 
-type ApproveProps = { caseId: number; decision: Decision; back?: string; isPrimary?: boolean };
+type ButtonProps = Omit<Props, "className"> & {
+  isPrimary?: boolean | undefined;
+  /** The key that presses it. */
+  shortcut?: string;
+  title?: string;
+};
 
-export function ApproveButton({ caseId, decision, back, isPrimary }: ApproveProps) {
+export function ActionButton({ isPrimary, shortcut, title, children, ...form }: ButtonProps) {
   return (
-    <ActionForm caseId={caseId} action="approve" shown={{ reportHash: decision.reportHash }} back={back}>
+    <ActionForm {...form}>
       <button
         type="submit"
-        title={decision.isRetry ? "Go on from where the case stopped" : "Let Docket work on this report"}
+        title={title}
+        aria-keyshortcuts={shortcut}
         className={isPrimary ? "button button-primary" : "button"}
       >
-        {decision.isRetry ? "Retry" : "Approve"}
+        {children}
       </button>
     </ActionForm>
   );

@@ -10,7 +10,7 @@ export function Navigation() {
     { href: "/console", words: "Console", isCurrent: path.startsWith("/console") },
   ];
   return (
-    <nav aria-label="Main" className="mx-auto flex h-12 max-w-7xl gap-5 px-4 sm:px-6">
+    <nav aria-label="Main" className="mx-auto flex h-12 max-w-[90rem] gap-5 px-4 sm:px-6">
       <a href="/" className="mr-2 flex items-center gap-2 font-semibold text-base">
         <svg viewBox="0 0 20 20" className="size-5" aria-hidden="true">
           <rect width="20" height="20" rx="5" className="fill-accent" />

@@ -1,7 +1,7 @@
 import type { ReactNode } from "react";
 
 export function Panel({ title, aside, children }: { title: string; aside?: ReactNode; children: ReactNode }) {
-  const id = title.toLowerCase();
+  const id = title.toLowerCase().replace(/\W+/g, "-");
   return (
     <section aria-labelledby={id} className="min-w-0 rounded-lg border">
       <div className="flex min-h-10 flex-wrap items-center justify-between gap-x-3 rounded-t-lg border-b bg-wash px-3 py-1.5">

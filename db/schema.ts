@@ -12,6 +12,7 @@ import {
   uniqueIndex,
 } from "drizzle-orm/pg-core";
 import type { CandidateFile, CaseEvent, Goal, Track } from "#lib/cases/events.ts";
+import type { Need } from "#lib/cases/highlights.ts";
 import type { IntentState, Write } from "#lib/cases/intents.ts";
 import type { Group, Status } from "#lib/cases/status.ts";
 import type { Purpose } from "#lib/costs/ledger.ts";
@@ -89,6 +90,8 @@ export const cases = pgTable(
     work: json().$type<Work>().notNull().default({}),
     failures: integer().notNull().default(0),
     lastError: looseText(),
+    /** The need that the maintainers' chat was last told of. */
+    announced: text(),
 
     // The rest follows from the log, and is kept here for the pages' queries.
     title: looseText().notNull().default(""),
@@ -104,13 +107,22 @@ export const cases = pgTable(
     /** Whether the public board may show it, if its repository is public and not in a dry run. */
     listed: boolean().notNull().default(false),
     statusSince: now(),
+    /** What it needs from a maintainer, and the event that brought that about. */
+    need: text().$type<Need>(),
+    needId: big(),
+    approvedAt: instant(),
+    reproducedAt: instant(),
+    provenAt: instant(),
+    mergedAt: instant(),
   },
   (table) => [
     uniqueIndex().on(table.repositoryId, table.subject, table.track),
     index().on(table.repositoryId, table.pullRequest),
     index().on(table.repositoryId, table.head),
     index().on(table.dueAt).where(sql`${table.dueAt} is not null`),
-    index().on(table.group, table.statusSince),
+    index().on(table.group, table.statusSince, table.id),
+    index().on(table.need, table.statusSince, table.id).where(sql`${table.need} is not null`),
+    index().on(table.provenAt, table.repositoryId).where(sql`${table.provenAt} is not null`),
   ],
 );
 
@@ -162,7 +174,7 @@ export const messages = pgTable(
     mark: text().$type<"pinned" | "summary">(),
     createdAt: now(),
   },
-  (table) => [index().on(table.caseId, table.runId, table.id)],
+  (table) => [index().on(table.caseId, table.runId, table.id), index().on(table.caseId, table.id)],
 );
 
 export const checkpoints = pgTable(

@@ -1,7 +1,7 @@
 import { getDocket } from "#app/docket.ts";
+import { casePath } from "#components/action-form.tsx";
 import { CaseGroups } from "#components/case-groups.tsx";
-import { ConsoleBar } from "#components/console-bar.tsx";
-import { ConsoleRow } from "#components/console-row.tsx";
+import { CaseRow } from "#components/case-row.tsx";
 import { Filters } from "#components/filters.tsx";
 import { LiveRefresh } from "#components/live-refresh.tsx";
 import { Notice } from "#components/notice.tsx";
@@ -26,7 +26,6 @@ export default async function Console({ searchParams }: { searchParams: Promise<
 
   return (
     <>
-      <ConsoleBar viewer={viewer} refused={params.refused} />
       {problem && (
         <Notice tone="bad" title={`The address is not valid, so nothing is filtered. ${problem}`} />
       )}
@@ -39,7 +38,7 @@ export default async function Console({ searchParams }: { searchParams: Promise<
         query={query}
         groups={groups}
         whenEmpty={`Docket has no case in a repository that ${viewer.login} can write to.`}
-        row={(each) => <ConsoleRow key={each.id} summary={each} back={here} />}
+        row={(each) => <CaseRow key={each.id} summary={each} href={casePath(each.id)} />}
       />
       {/* Each refresh asks GitHub once for every repository, out of the App's hourly allowance. */}
       {isWorking && <LiveRefresh seconds={Math.max(5, 3 * asked)} />}

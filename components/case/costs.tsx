@@ -1,7 +1,8 @@
-import { ActionForm } from "#components/action-form.tsx";
+import { casePath } from "#components/action-form.tsx";
 import { Panel, Wide } from "#components/panel.tsx";
 import type { CaseView } from "#lib/views/case.ts";
 import type { Costs } from "#lib/views/costs.ts";
+import { BudgetForm } from "./actions.tsx";
 
 const tokenClasses = [
   ["inputTokens", "Input"],
@@ -16,7 +17,7 @@ function dollars({ usd, estimated }: { usd: number; estimated?: boolean }) {
 }
 
 export function CostTable({ view }: { view: CaseView }) {
-  const { costs, budgetUsd, decision, status } = view;
+  const { costs, budgetUsd, decision } = view;
   return (
     <Panel title="Cost" aside={`${dollars(costs)} of ${dollars({ usd: budgetUsd })}`}>
       {costs.lines.length === 0 ? (
@@ -29,7 +30,9 @@ export function CostTable({ view }: { view: CaseView }) {
           ≈ marks an estimate: the model's price is not known, or a call has not reported its usage.
         </p>
       )}
-      {decision.actions.includes("budget") && status !== "budget-spent" && <BudgetForm view={view} />}
+      {decision.actions.includes("budget") && !decision.isBudgetSpent && (
+        <BudgetForm id={view.id} decision={decision} back={casePath(view.id)} />
+      )}
     </Panel>
   );
 }
@@ -63,28 +66,5 @@ function Lines({ costs }: { costs: Costs }) {
         </tbody>
       </table>
     </Wide>
-  );
-}
-
-export function BudgetForm({ view: { id, decision }, isPrimary }: { view: CaseView; isPrimary?: boolean }) {
-  return (
-    <ActionForm caseId={id} action="budget" shown={{ raisedUsd: decision.raisedUsd }} className="flex gap-2">
-      <label className="flex items-center gap-1.5">
-        <span className="text-quiet">Add $</span>
-        <input
-          type="number"
-          name="usd"
-          required
-          min={0.01}
-          max={10_000}
-          step={0.01}
-          defaultValue={5}
-          className="field w-20"
-        />
-      </label>
-      <button type="submit" className={isPrimary ? "button button-primary" : "button"}>
-        Raise budget
-      </button>
-    </ActionForm>
   );
 }

@@ -1,10 +1,10 @@
-import { ActionForm, ApproveButton } from "#components/action-form.tsx";
+import { casePath } from "#components/action-form.tsx";
 import { Badge, GroupMark, Verdict } from "#components/badges.tsx";
 import { PullLink } from "#components/case-row.tsx";
 import { Since } from "#components/since.tsx";
 import { visible } from "#components/text.tsx";
 import type { CaseView } from "#lib/views/case.ts";
-import { BudgetForm } from "./costs.tsx";
+import { CaseActions } from "./actions.tsx";
 
 export function CaseHeader({ view }: { view: CaseView }) {
   return (
@@ -27,36 +27,12 @@ export function CaseHeader({ view }: { view: CaseView }) {
           {view.dryRun && <Badge tone="warn">dry run</Badge>}
         </div>
       </div>
-      <Actions view={view} />
-    </div>
-  );
-}
-
-function Actions({ view }: { view: CaseView }) {
-  const { id, decision, candidate } = view;
-  const { actions } = decision;
-  const isSpent = decision.isBudgetSpent;
-  return (
-    <div className="flex flex-wrap gap-2">
-      {actions.includes("publish") && candidate && (
-        <ActionForm caseId={id} action="publish" shown={{ candidateId: candidate.id }}>
-          <button
-            type="submit"
-            className="button button-primary"
-          >{`Publish candidate ${candidate.id}`}</button>
-        </ActionForm>
-      )}
-      {isSpent && <BudgetForm view={view} isPrimary />}
-      {actions.includes("approve") && (
-        <ApproveButton caseId={id} decision={decision} isPrimary={view.group !== "done" && !isSpent} />
-      )}
-      {actions.includes("cancel") && (
-        <ActionForm caseId={id} action="cancel">
-          <button type="submit" className="button">
-            Cancel case
-          </button>
-        </ActionForm>
-      )}
+      <CaseActions
+        id={view.id}
+        decision={view.decision}
+        back={casePath(view.id)}
+        isPrimary={view.group !== "done"}
+      />
     </div>
   );
 }

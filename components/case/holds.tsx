@@ -1,4 +1,4 @@
-import { ActionForm } from "#components/action-form.tsx";
+import { ActionButton, casePath } from "#components/action-form.tsx";
 import { Badge } from "#components/badges.tsx";
 import { Notice } from "#components/notice.tsx";
 import { Labelled } from "#components/panel.tsx";
@@ -9,11 +9,9 @@ import { Diff } from "./change.tsx";
 export function HeldWrite({ caseId, hold }: { caseId: number; hold: HoldView }) {
   const { id: holdId, why, screening, texts, candidateId, diff, expiresAt } = hold;
   const decide = (decision: string, words: string) => (
-    <ActionForm caseId={caseId} action="decide" shown={{ holdId, decision }}>
-      <button type="submit" className="button">
-        {words}
-      </button>
-    </ActionForm>
+    <ActionButton to={`cases/${caseId}/decide`} back={casePath(caseId)} shown={{ holdId, decision }}>
+      {words}
+    </ActionButton>
   );
   return (
     <Notice tone={screening.verdict === "threat" ? "bad" : "warn"} title={hold.words}>

@@ -1,8 +1,12 @@
-import { ActionForm } from "#components/action-form.tsx";
+import { ActionForm, casePath } from "#components/action-form.tsx";
 
 export function MessageForm({ caseId }: { caseId: number }) {
   return (
-    <ActionForm caseId={caseId} action="message" className="flex flex-col gap-2 border-t pt-3">
+    <ActionForm
+      to={`cases/${caseId}/message`}
+      back={casePath(caseId)}
+      className="flex flex-col gap-2 border-t pt-3"
+    >
       <label className="flex flex-col gap-1">
         <span className="text-quiet text-xs">Message the author</span>
         <textarea name="body" required maxLength={20_000} rows={2} className="field" />

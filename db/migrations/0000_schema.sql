@@ -20,6 +20,7 @@ CREATE TABLE "cases" (
 	"work" json DEFAULT '{}'::json NOT NULL,
 	"failures" integer DEFAULT 0 NOT NULL,
 	"last_error" text,
+	"announced" text,
 	"title" text DEFAULT '' NOT NULL,
 	"issue" integer,
 	"pull_request" integer,
@@ -31,7 +32,13 @@ CREATE TABLE "cases" (
 	"verdict" text,
 	"unmet" text,
 	"listed" boolean DEFAULT false NOT NULL,
-	"status_since" timestamp with time zone DEFAULT now() NOT NULL
+	"status_since" timestamp with time zone DEFAULT now() NOT NULL,
+	"need" text,
+	"need_id" bigint,
+	"approved_at" timestamp with time zone,
+	"reproduced_at" timestamp with time zone,
+	"proven_at" timestamp with time zone,
+	"merged_at" timestamp with time zone
 );
 --> statement-breakpoint
 CREATE TABLE "checkpoints" (
@@ -124,6 +131,43 @@ CREATE TABLE "repositories" (
 	"removed" boolean DEFAULT false NOT NULL
 );
 --> statement-breakpoint
+CREATE TABLE "audit" (
+	"id" bigint PRIMARY KEY GENERATED ALWAYS AS IDENTITY (sequence name "audit_id_seq" INCREMENT BY 1 MINVALUE 1 MAXVALUE 9223372036854775807 START WITH 1 CACHE 1),
+	"by" text NOT NULL,
+	"via" text NOT NULL,
+	"words" text NOT NULL,
+	"repository_id" bigint,
+	"case_id" bigint,
+	"created_at" timestamp with time zone DEFAULT now() NOT NULL
+);
+--> statement-breakpoint
+CREATE TABLE "spending" (
+	"repository_id" bigint NOT NULL,
+	"day" date NOT NULL,
+	"purpose" text NOT NULL,
+	"model" text NOT NULL,
+	"calls" bigint DEFAULT 0 NOT NULL,
+	"input_tokens" bigint DEFAULT 0 NOT NULL,
+	"cache_read_tokens" bigint DEFAULT 0 NOT NULL,
+	"cache_write_tokens" bigint DEFAULT 0 NOT NULL,
+	"output_tokens" bigint DEFAULT 0 NOT NULL,
+	"usd" double precision NOT NULL,
+	"estimated_calls" bigint DEFAULT 0 NOT NULL,
+	CONSTRAINT "spending_repository_id_day_purpose_model_pk" PRIMARY KEY("repository_id","day","purpose","model")
+);
+--> statement-breakpoint
+CREATE TABLE "tokens" (
+	"id" bigint PRIMARY KEY GENERATED ALWAYS AS IDENTITY (sequence name "tokens_id_seq" INCREMENT BY 1 MINVALUE 1 MAXVALUE 9223372036854775807 START WITH 1 CACHE 1),
+	"hash" text NOT NULL,
+	"name" text NOT NULL,
+	"login" text NOT NULL,
+	"account_id" bigint NOT NULL,
+	"created_at" timestamp with time zone DEFAULT now() NOT NULL,
+	"expires_at" timestamp with time zone NOT NULL,
+	"used_at" timestamp with time zone,
+	CONSTRAINT "tokens_hash_unique" UNIQUE("hash")
+);
+--> statement-breakpoint
 ALTER TABLE "candidates" ADD CONSTRAINT "candidates_case_id_cases_id_fk" FOREIGN KEY ("case_id") REFERENCES "public"."cases"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
 ALTER TABLE "cases" ADD CONSTRAINT "cases_repository_id_repositories_id_fk" FOREIGN KEY ("repository_id") REFERENCES "public"."repositories"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
 ALTER TABLE "checkpoints" ADD CONSTRAINT "checkpoints_case_id_cases_id_fk" FOREIGN KEY ("case_id") REFERENCES "public"."cases"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
@@ -132,16 +176,22 @@ ALTER TABLE "intents" ADD CONSTRAINT "intents_case_id_cases_id_fk" FOREIGN KEY (
 ALTER TABLE "ledger" ADD CONSTRAINT "ledger_repository_id_repositories_id_fk" FOREIGN KEY ("repository_id") REFERENCES "public"."repositories"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
 ALTER TABLE "ledger" ADD CONSTRAINT "ledger_case_id_cases_id_fk" FOREIGN KEY ("case_id") REFERENCES "public"."cases"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
 ALTER TABLE "messages" ADD CONSTRAINT "messages_case_id_cases_id_fk" FOREIGN KEY ("case_id") REFERENCES "public"."cases"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
+ALTER TABLE "spending" ADD CONSTRAINT "spending_repository_id_repositories_id_fk" FOREIGN KEY ("repository_id") REFERENCES "public"."repositories"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
 CREATE INDEX "candidates_case_id_index" ON "candidates" USING btree ("case_id");--> statement-breakpoint
 CREATE UNIQUE INDEX "cases_repository_id_subject_track_index" ON "cases" USING btree ("repository_id","subject","track");--> statement-breakpoint
 CREATE INDEX "cases_repository_id_pull_request_index" ON "cases" USING btree ("repository_id","pull_request");--> statement-breakpoint
 CREATE INDEX "cases_repository_id_head_index" ON "cases" USING btree ("repository_id","head");--> statement-breakpoint
 CREATE INDEX "cases_due_at_index" ON "cases" USING btree ("due_at") WHERE "cases"."due_at" is not null;--> statement-breakpoint
-CREATE INDEX "cases_group_status_since_index" ON "cases" USING btree ("group","status_since");--> statement-breakpoint
+CREATE INDEX "cases_group_status_since_id_index" ON "cases" USING btree ("group","status_since","id");--> statement-breakpoint
+CREATE INDEX "cases_need_status_since_id_index" ON "cases" USING btree ("need","status_since","id") WHERE "cases"."need" is not null;--> statement-breakpoint
+CREATE INDEX "cases_proven_at_repository_id_index" ON "cases" USING btree ("proven_at","repository_id") WHERE "cases"."proven_at" is not null;--> statement-breakpoint
 CREATE INDEX "checkpoints_case_id_origin_id_id_index" ON "checkpoints" USING btree ("case_id","origin_id","id");--> statement-breakpoint
 CREATE INDEX "deliveries_due_at_index" ON "deliveries" USING btree ("due_at") WHERE "deliveries"."due_at" is not null;--> statement-breakpoint
 CREATE UNIQUE INDEX "events_case_id_key_index" ON "events" USING btree ("case_id","key");--> statement-breakpoint
 CREATE UNIQUE INDEX "intents_case_id_key_index" ON "intents" USING btree ("case_id","key");--> statement-breakpoint
 CREATE INDEX "ledger_case_id_index" ON "ledger" USING btree ("case_id");--> statement-breakpoint
 CREATE INDEX "ledger_repository_id_created_at_index" ON "ledger" USING btree ("repository_id","created_at");--> statement-breakpoint
-CREATE INDEX "messages_case_id_run_id_id_index" ON "messages" USING btree ("case_id","run_id","id");
+CREATE INDEX "messages_case_id_run_id_id_index" ON "messages" USING btree ("case_id","run_id","id");--> statement-breakpoint
+CREATE INDEX "messages_case_id_id_index" ON "messages" USING btree ("case_id","id");--> statement-breakpoint
+CREATE INDEX "audit_repository_id_id_index" ON "audit" USING btree ("repository_id","id");--> statement-breakpoint
+CREATE INDEX "tokens_account_id_index" ON "tokens" USING btree ("account_id");

@@ -6,7 +6,8 @@ import { publicOrigin } from "./origin.ts";
 /** All that a session holds. It grants nothing: permission is asked of GitHub at each request. */
 export const viewerSchema = z.object({ login: z.string().min(1), id: z.number().int() });
 
-export type Viewer = z.output<typeof viewerSchema>;
+/** `token` names the API token that the request came with. */
+export type Viewer = z.output<typeof viewerSchema> & { token?: string };
 
 const secrets = ["GITHUB_CLIENT_ID", "GITHUB_CLIENT_SECRET", "AUTH_SECRET"] as const;
 

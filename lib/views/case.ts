@@ -33,7 +33,7 @@ export async function readCase(db: Db, { row, repository }: MaintainedCase, befo
     ...summarize(row, repository),
     isPrivate: repository.isPrivate,
     dryRun: repository.dryRun || facts.dryRun,
-    decision: decisionOf(facts),
+    decision: decisionOf(facts, row),
     report,
     /** The text that the author works from, where the report has been edited since. */
     approvedReport: approved.title === report.title && approved.body === report.body ? null : approved,

@@ -1,42 +1,48 @@
 /** What a maintainer needs to know to act on a case, and which actions apply. */
 import { hash } from "node:crypto";
+import type { CaseRow } from "#db/schema.ts";
 import type { HandOff } from "#lib/cases/events.ts";
 import { activeRun, type Facts } from "#lib/cases/facts.ts";
 import { stageOf, statuses, unmetConditions } from "#lib/cases/status.ts";
 import { describeHold } from "./holds.ts";
 
-export type ActionName = "approve" | "cancel" | "publish" | "budget" | "message" | "decide";
+export type ActionName =
+  "approve" | "cancel" | "publish" | "budget" | "message" | "decide" | "retry" | "waive";
 
 export type Decision = ReturnType<typeof decisionOf>;
 
-export function decisionOf(facts: Facts) {
+export function decisionOf(facts: Facts, row: Pick<CaseRow, "failures">) {
   return {
-    actions: actionsFor(facts),
-    /** Approving goes on with a run that has stopped, and does not start one. */
-    isRetry: Boolean(facts.handOff || activeRun(facts)),
+    actions: actionsFor(facts, row),
     isBudgetSpent: stageOf(facts) === "budget-spent",
     waitsFor: waitsFor(facts) ?? (facts.holds.open[0] ? describeHold(facts.holds.open[0]) : null),
     triage: facts.triage ?? null,
     confidential: facts.confidential,
     reportHash: reportHash(facts),
     raisedUsd: facts.extraBudgetUsd,
+    candidateId: facts.run?.candidate?.id ?? null,
+    commit: facts.run?.head?.commit ?? null,
   };
 }
 
 /** GitHub's times are whole seconds, so only the text itself can tell two edits apart. */
 export const reportHash = ({ report }: Facts) => hash("sha256", JSON.stringify([report.title, report.body]));
 
-export function actionsFor(facts: Facts): ActionName[] {
+export function actionsFor(facts: Facts, { failures }: Pick<CaseRow, "failures">): ActionName[] {
   const run = activeRun(facts);
   const status = stageOf(facts);
   const isGone = status === "merged" || facts.stop?.via === "closed" || facts.isWithdrawn;
   // Work on someone's pull request starts on GitHub, where the request names the commit that may run.
   const canStart = facts.track === "fix" && !facts.pull && !isGone;
   const hasAuthor = run && facts.track === "fix";
+  // Beside a held write, Approve would be taken for its release.
+  const canApprove = facts.holds.open.length === 0 && (run ? facts.handOff || run.budgetSpent : canStart);
+  const head = run?.goal === "fix" ? run.head : undefined;
   const applies: [ActionName, unknown][] = [
     ["publish", status === "held"],
-    // Beside a held write, Approve would be taken for its release.
-    ["approve", facts.holds.open.length === 0 && (run ? facts.handOff || run.budgetSpent : canStart)],
+    ["approve", canApprove],
+    ["retry", canApprove ? facts.run || facts.handOff : failures > 0],
+    ["waive", head?.proof && head.proof.verdict !== "proven" && !head.waivedBy],
     ["decide", facts.holds.open.length > 0],
     ["budget", hasAuthor],
     ["message", hasAuthor],

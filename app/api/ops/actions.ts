@@ -1,57 +1,85 @@
-/** The console's actions, by name. The pages' forms and the JSON API both end here. */
+/** What the console can do to a case, by name. The pages' forms and the JSON API both end here. */
 import { z } from "zod";
 import type { CaseRow } from "#db/schema.ts";
 import type { Facts } from "#lib/cases/facts.ts";
 import { readFacts } from "#lib/cases/log.ts";
 import { findRepository } from "#lib/cases/repositories.ts";
-import { approve, cancel, decideHold, instruct, raiseBudget, release } from "#lib/intake/actions.ts";
+import { approve, cancel, decideHold, instruct, raiseBudget, release, waive } from "#lib/intake/actions.ts";
+import { retryNow } from "#lib/intake/retries.ts";
 import type { Docket } from "#lib/runtime.ts";
 import { type ActionName, actionsFor, reportHash } from "#lib/views/decision.ts";
-import { type Parsed, parseFields } from "#lib/views/query.ts";
+import { number } from "./context.ts";
 
 type Target = { docket: Docket; row: CaseRow; by: string };
-type Action = (target: Target, fields: Record<string, unknown>) => Promise<Parsed<boolean>>;
+
+/** `run` gives the words for the audit log, or false if it did nothing. */
+export type Action<Input> = {
+  name: ActionName;
+  schema: z.ZodType<Input>;
+  run(target: Target, input: Input): Promise<string | false>;
+};
 
 function action<Input>(
   name: ActionName,
   schema: z.ZodType<Input>,
-  act: (target: Target, input: Input, facts: Facts) => Promise<boolean> | false,
-): [string, Action] {
-  const run: Action = async (target, fields) => {
-    const input = parseFields(schema, fields);
-    if (input.problem !== undefined) return input;
+  act: (target: Target, input: Input, facts: Facts) => Promise<string | false>,
+): Action<Input> {
+  async function run(target: Target, input: Input) {
     const facts = await readFacts(target.docket.db, target.row.id);
-    return { value: actionsFor(facts).includes(name) && (await act(target, input.value, facts)) };
-  };
-  return [name, run];
+    return actionsFor(facts, target.row).includes(name) && act(target, input, facts);
+  }
+  return { name, schema, run };
 }
 
-/** A form sends its numbers as text. */
-const number = (error: string, refine: (schema: z.ZodNumber) => z.ZodNumber) =>
-  z.preprocess((value) => (typeof value === "string" ? Number(value) : value), refine(z.number({ error })));
+const text = z.string({ error: "expected text" });
+const shownReport = z.object({ reportHash: text.optional() });
 
-async function isOpen({ db, forge }: Docket, { repositoryId, subject }: CaseRow): Promise<boolean> {
-  const repository = await findRepository(db, repositoryId);
-  return (repository && (await forge(repository).issue(subject))?.isOpen) ?? false;
+/** An edit after the maintainer read the report must not ride on their approval. */
+async function approveAsShown({ docket, row, by }: Target, shown: string | undefined, facts: Facts) {
+  if (shown !== undefined && shown !== reportHash(facts)) return false;
+  const repository = await findRepository(docket.db, row.repositoryId);
+  if (!repository || !(await docket.forge(repository).issue(row.subject))?.isOpen) return false;
+  return approve(docket, row.id, { by, via: "console", report: facts.report });
 }
 
-export const actions = new Map([
-  action(
-    "approve",
-    z.object({ reportHash: z.string({ error: "expected text" }).optional() }),
-    async ({ docket, row, by }, shown, facts) =>
-      // An edit after the maintainer read the report must not ride on their approval.
-      (shown.reportHash === undefined || shown.reportHash === reportHash(facts)) &&
-      (await isOpen(docket, row)) &&
-      approve(docket, row.id, { by, via: "console", report: facts.report }),
-  ),
+export const approval = action(
+  "approve",
+  shownReport,
+  async (target, shown, facts) =>
+    (await approveAsShown(target, shown.reportHash, facts)) &&
+    (facts.run ? "retried the case" : "approved: fix"),
+);
 
-  action("cancel", z.object({}), ({ docket, row, by }) => cancel(docket, row.id, { by, via: "console" })),
+export const actions: Action<unknown>[] = [
+  approval,
+
+  action("retry", shownReport, async (target, shown, facts) => {
+    const isStopped = actionsFor(facts, target.row).includes("approve");
+    const retried = isStopped
+      ? approveAsShown(target, shown.reportHash, facts)
+      : retryNow(target.docket, target.row.id);
+    return (await retried) && "retried the case";
+  }),
+
+  action("cancel", z.object({}), async ({ docket, row, by }, _, { run }) => {
+    const key = `console-stop-after-${run?.approvals.at(-1)?.id ?? 0}`;
+    return (await cancel(docket, row.id, { by, via: "console", key })) && "cancelled the case";
+  }),
 
   action(
     "publish",
     z.object({ candidateId: number("expected the id of the held candidate", (id) => id.int()) }),
-    ({ docket, row, by }, { candidateId }) => release(docket, row.id, { by, candidateId }),
+    async ({ docket, row, by }, { candidateId }) =>
+      (await release(docket, row.id, { by, candidateId })) && `published candidate ${candidateId}`,
+  ),
+
+  action(
+    "waive",
+    z.object({ commit: z.string({ error: "expected the pull request's newest commit" }) }),
+    async ({ docket, row, by }, { commit }, { run }) =>
+      commit === run?.head?.commit &&
+      (await waive(docket, row.id, { by, key: `console-waive-${commit}` })) &&
+      `waived the proof of ${commit.slice(0, 7)}`,
   ),
 
   action(
@@ -60,7 +88,8 @@ export const actions = new Map([
       holdId: number("expected the id of a held write", (id) => id.int()),
       decision: z.enum(["released", "discarded"], { error: "expected released or discarded" }),
     }),
-    ({ docket, row, by }, input) => decideHold(docket, row.id, { by, ...input }),
+    async ({ docket, row, by }, input) =>
+      (await decideHold(docket, row.id, { by, ...input })) && `${input.decision} a held write`,
   ),
 
   action(
@@ -69,10 +98,11 @@ export const actions = new Map([
       usd: number("expected dollars, from 0.01 to 10000", (usd) => usd.min(0.01).max(10_000)),
       raisedUsd: number("expected the dollars raised so far", (usd) => usd.min(0)).optional(),
     }),
-    ({ docket, row, by }, { usd, raisedUsd }, { extraBudgetUsd }) =>
+    async ({ docket, row, by }, { usd, raisedUsd }, { extraBudgetUsd }) =>
       // Two people who saw the same budget raise it once.
       (raisedUsd ?? extraBudgetUsd) === extraBudgetUsd &&
-      raiseBudget(docket, row.id, { by, usd, key: `console-raise-from-${extraBudgetUsd}` }),
+      (await raiseBudget(docket, row.id, { by, usd, key: `console-raise-from-${extraBudgetUsd}` })) &&
+      `raised the budget by $${usd.toFixed(2)}`,
   ),
 
   action(
@@ -80,6 +110,7 @@ export const actions = new Map([
     z.object({
       body: z.string({ error: "expected text, of 1 to 20000 characters" }).trim().min(1).max(20_000),
     }),
-    ({ docket, row, by }, { body }) => instruct(docket, row.id, { by, body }),
+    async ({ docket, row, by }, { body }) =>
+      (await instruct(docket, row.id, { by, body })) && "sent the author a message",
   ),
-]);
+];

@@ -12,7 +12,6 @@ import { ProofPanel } from "#components/case/proof.tsx";
 import { Report } from "#components/case/report.tsx";
 import { Transcript } from "#components/case/transcript.tsx";
 import { Writes } from "#components/case/writes.tsx";
-import { ConsoleBar } from "#components/console-bar.tsx";
 import { LiveRefresh } from "#components/live-refresh.tsx";
 import { maintainedCase } from "#lib/auth/access.ts";
 import { readCase } from "#lib/views/case.ts";
@@ -38,7 +37,6 @@ export default async function CasePage({ params, searchParams }: Props) {
 
   return (
     <>
-      <ConsoleBar viewer={viewer} repo={view.repo} refused={search.refused} />
       <CaseHeader view={view} />
       <Notices view={view} />
       <div className="grid grid-cols-1 items-start gap-5 lg:grid-cols-2">

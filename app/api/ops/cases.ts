@@ -1,0 +1,40 @@
+import { Hono } from "hono";
+import { maintainedRepositories } from "#lib/auth/access.ts";
+import { readCase } from "#lib/views/case.ts";
+import { apiRows } from "#lib/views/case-list.ts";
+import { readConsoleList } from "#lib/views/console-list.ts";
+import { readPatch } from "#lib/views/patch.ts";
+import { caseQuery, listQuery } from "#lib/views/query.ts";
+import { refusals } from "#lib/views/refusals.ts";
+import { actions } from "./actions.ts";
+import { acted, bodyOf, fail, type Ops, queryOf } from "./context.ts";
+
+export const caseRoutes = new Hono<Ops>().basePath("/cases");
+
+caseRoutes.get("/", async (c) => {
+  const query = queryOf(c, listQuery);
+  const { repositories, unanswered } = await maintainedRepositories(c.var.docket, c.var.viewer);
+  const groups = await readConsoleList(c.var.docket.db, repositories, query, apiRows);
+  return c.json({ cases: groups.flatMap(({ cases }) => cases), incomplete: unanswered });
+});
+
+caseRoutes.get("/:id", async (c) =>
+  c.json(await readCase(c.var.docket.db, c.var.case, queryOf(c, caseQuery).before)),
+);
+
+caseRoutes.get("/:id/patches/:candidate{[0-9]{1,15}}", async (c) => {
+  const { row } = c.var.case;
+  const candidateId = Number(c.req.param("candidate"));
+  const patch = await readPatch(c.var.docket.db, row.id, candidateId);
+  return c.body(new Uint8Array(patch ?? fail(404, "This case has no such candidate.")), 200, {
+    "content-type": "text/x-diff",
+    "content-disposition": `attachment; filename="docket-${row.subject}-${candidateId}.patch"`,
+  });
+});
+
+for (const { name, schema, run } of actions) {
+  caseRoutes.post(`/:id/${name}`, async (c) => {
+    const target = { docket: c.var.docket, row: c.var.case.row, by: c.var.viewer.login };
+    return acted(c, (await run(target, await bodyOf(c, schema))) || fail(409, refusals[409]));
+  });
+}

@@ -1,0 +1,52 @@
+/** What the routes of `/api/ops/*` share. The guards in routes.ts set the variables. */
+import type { Context } from "hono";
+import { HTTPException } from "hono/http-exception";
+import { z } from "zod";
+import type { Repository } from "#db/schema.ts";
+import type { MaintainedCase } from "#lib/auth/access.ts";
+import type { Viewer } from "#lib/auth/session.ts";
+import { recordAction } from "#lib/cases/audit.ts";
+import type { Docket } from "#lib/runtime.ts";
+import { paramsOf, parseFields } from "#lib/views/query.ts";
+import { returnPath } from "./replies.ts";
+
+/** `case` is set under `/cases/:id`, and `repository` under that and `/repositories/:id`. */
+export type Ops = {
+  Variables: { docket: Docket; viewer: Viewer; case: MaintainedCase; repository: Repository };
+};
+
+/** A form sends its numbers as text. */
+export const number = (error: string, refine: (schema: z.ZodNumber) => z.ZodNumber) =>
+  z.preprocess((value) => (typeof value === "string" ? Number(value) : value), refine(z.number({ error })));
+
+/** Ends the request with this status and these words. */
+export function fail(status: 400 | 403 | 404 | 409, message: string): never {
+  throw new HTTPException(status, { message });
+}
+
+function parsed<T>(schema: z.ZodType<T>, fields: Record<string, unknown>): T {
+  const result = parseFields(schema, fields);
+  return result.problem === undefined ? result.value : fail(400, result.problem);
+}
+
+export const queryOf = <T>(c: Context, schema: z.ZodType<T>) => parsed(schema, paramsOf(c.req.url));
+
+export async function bodyOf<T>(c: Context, schema: z.ZodType<T>): Promise<T> {
+  const read = async () =>
+    c.req.header("content-type")?.includes("form")
+      ? c.req.parseBody({ all: true })
+      : z.record(z.string(), z.unknown()).parse(JSON.parse((await c.req.text()) || "{}"));
+  return parsed(schema, await read().catch(() => fail(400, "The body must be a JSON object or a form.")));
+}
+
+/** Enters an action in the audit log, and answers. `words` follow the person's name. */
+export async function acted(c: Context<Ops>, words: string, result: object = {}) {
+  const { docket, viewer, repository, case: found } = c.var;
+  await recordAction(docket.db, viewer, words, { repositoryId: repository?.id, caseId: found?.row.id });
+  return answer(c, words, result);
+}
+
+export function answer(c: Context, words: string, result: object) {
+  const back = returnPath(c);
+  return back ? c.redirect(back, 303) : c.json({ acted: true, message: `You ${words}.`, ...result });
+}
