@@ -29,7 +29,7 @@ function contentSecurityPolicy(pathname: string): string {
     "connect-src 'self'",
     "base-uri 'none'",
     "frame-ancestors 'none'",
-    // Browsers apply this to redirects too, and a sign-in goes on to GitHub and any single sign-on behind it.
-    ...(pathname === "/sign-in" ? [] : ["form-action 'self'"]),
+    // Browsers apply this to redirects too, and these forms go on to GitHub and any single sign-on behind it.
+    ...(["/sign-in", "/setup"].includes(pathname) ? [] : ["form-action 'self'"]),
   ].join("; ");
 }

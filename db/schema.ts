@@ -210,7 +210,8 @@ export const ledger = pgTable(
   {
     id: id(),
     repositoryId: repositoryId(),
-    caseId: caseId(),
+    /** Null for work on the backlog. */
+    caseId: big().references(() => cases.id, { onDelete: "cascade" }),
     purpose: text().$type<Purpose>().notNull(),
     model: text(),
     /** Not counting the two cache classes. */

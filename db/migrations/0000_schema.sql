@@ -87,7 +87,7 @@ CREATE TABLE "intents" (
 CREATE TABLE "ledger" (
 	"id" bigint PRIMARY KEY GENERATED ALWAYS AS IDENTITY (sequence name "ledger_id_seq" INCREMENT BY 1 MINVALUE 1 MAXVALUE 9223372036854775807 START WITH 1 CACHE 1),
 	"repository_id" bigint NOT NULL,
-	"case_id" bigint NOT NULL,
+	"case_id" bigint,
 	"purpose" text NOT NULL,
 	"model" text,
 	"input_tokens" integer DEFAULT 0 NOT NULL,

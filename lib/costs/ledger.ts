@@ -1,15 +1,17 @@
 /** The ledger. A call's worst case is written before the call, so parallel cases cannot overrun a budget. */
-import { and, eq, gte, type SQL, sql } from "drizzle-orm";
+import { and, eq, gte, inArray, type SQL, sql } from "drizzle-orm";
 import type { Db } from "#db/connect.ts";
 import { ledger } from "#db/schema.ts";
 import type { BudgetScope } from "#lib/cases/events.ts";
 import type { Settings } from "#lib/config/settings.ts";
+import { tally } from "./spending.ts";
 
 export type Purpose = "triage" | "author" | "compaction" | "comparison" | "screen" | "sandbox";
 
 export type Account = {
   repositoryId: number;
-  caseId: number;
+  /** Without one, only the limits for the day and the month apply. */
+  caseId?: number;
   budget: Settings["budget"];
   /** What maintainers have granted this case beyond every limit. */
   extraUsd: number;
@@ -30,10 +32,11 @@ export async function roomLeft(db: Db, account: Account): Promise<{ usd: number;
       eq(ledger.repositoryId, account.repositoryId),
       gte(ledger.createdAt, sql`date_trunc(${unit}, now(), 'UTC')`),
     );
+  const { caseId, budget } = account;
   const limits = [
-    { scope: "case", limit: account.budget.perCase, rows: eq(ledger.caseId, account.caseId) },
-    { scope: "day", limit: account.budget.perDay, rows: since(sql`'day'`) },
-    { scope: "month", limit: account.budget.perMonth, rows: since(sql`'month'`) },
+    ...(caseId ? [{ scope: "case", limit: budget.perCase, rows: eq(ledger.caseId, caseId) } as const] : []),
+    { scope: "day", limit: budget.perDay, rows: since(sql`'day'`) },
+    { scope: "month", limit: budget.perMonth, rows: since(sql`'month'`) },
   ] as const;
 
   let tightest: { usd: number; scope: BudgetScope } = { usd: Infinity, scope: "case" };
@@ -64,12 +67,18 @@ export function reserve(db: Db, account: Account, call: { purpose: Purpose; mode
       .values({ repositoryId, caseId, ...call, estimated: true })
       .returning({ id: ledger.id });
     if (!row) throw new Error("The reservation was not stored.");
+    await tally(tx, eq(ledger.id, row.id));
     return row.id;
   });
 }
 
-export async function settle(db: Db, id: number, actual: Partial<typeof ledger.$inferInsert>): Promise<void> {
-  await db.update(ledger).set(actual).where(eq(ledger.id, id));
+export function settle(db: Db, id: number, actual: Partial<typeof ledger.$inferInsert>): Promise<void> {
+  const row = eq(ledger.id, id);
+  return db.transaction(async (tx) => {
+    await tally(tx, row, -1);
+    await tx.update(ledger).set(actual).where(row);
+    await tally(tx, row);
+  });
 }
 
 export async function chargeSandbox(
@@ -79,5 +88,18 @@ export async function chargeSandbox(
   usdPerMinute: number,
 ) {
   const minute = { ...owner, purpose: "sandbox" as const, usd: usdPerMinute, estimated: false };
-  if (minutes > 0) await db.insert(ledger).values(Array.from({ length: minutes }, () => minute));
+  if (minutes <= 0) return;
+  await db.transaction(async (tx) => {
+    const rows = await tx
+      .insert(ledger)
+      .values(Array.from({ length: minutes }, () => minute))
+      .returning({ id: ledger.id });
+    await tally(
+      tx,
+      inArray(
+        ledger.id,
+        rows.map(({ id }) => id),
+      ),
+    );
+  });
 }
