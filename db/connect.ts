@@ -1,3 +1,4 @@
+import type { EventEmitter } from "node:events";
 import { existsSync, mkdirSync, renameSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import type { PGlite } from "@electric-sql/pglite";
@@ -13,19 +14,23 @@ export type Database = { db: Db; pglite?: PGlite; close(): Promise<void> };
 const casing = "snake_case";
 const migrationLock = 0xd0c7;
 
-/** Opens a Postgres server and brings its schema up to date. */
-export async function openServer(url: string, migrationsFolder: string): Promise<Database> {
-  const { default: pg } = await import("pg");
-  const { drizzle } = await import("drizzle-orm/node-postgres");
-  const { migrate } = await import("drizzle-orm/node-postgres/migrator");
-  const pool = new pg.Pool({ connectionString: url, connectionTimeoutMillis: 10_000 });
+export type Server = { url: string; neonProxy?: string | undefined };
+
+/** Opens a Postgres server. With a folder of migrations, it brings the schema up to date. */
+export async function openServer(server: Server, migrationsFolder: string | undefined): Promise<Database> {
+  const isNeon = server.neonProxy || URL.parse(server.url)?.hostname.endsWith(".neon.tech");
+  const options = { connectionString: server.url, connectionTimeoutMillis: 10_000, idleTimeoutMillis: 5_000 };
+  const { db, pool, migrate } = await (isNeon ? overWebSocket(options, server.neonProxy) : overTcp(options));
   // A dropped connection fails the query that uses it. Unheard, it would also end the process.
-  pool.on("error", () => {}).on("connect", (client) => client.on("error", () => {}));
-  const db = drizzle(pool, { casing });
+  pool.on("error", () => {}).on("connect", (client: EventEmitter) => client.on("error", () => {}));
+  // Vercel then suspends a function only after its idle connections have closed.
+  (await import("@vercel/functions/db-connections")).attachDatabasePool(pool);
   try {
     await db.transaction(async (tx) => {
+      if (!migrationsFolder) return;
+      // A lock of the session would not survive a pooler in transaction mode, such as Neon's.
       await tx.execute(sql`select pg_advisory_xact_lock(${migrationLock})`);
-      await migrate(db, { migrationsFolder });
+      await migrate(migrationsFolder);
     });
   } catch (error) {
     await pool.end();
@@ -34,10 +39,39 @@ export async function openServer(url: string, migrationsFolder: string): Promise
   return { db, close: () => pool.end() };
 }
 
-/** Opens PGlite in `directory`, or in memory without one, and brings its schema up to date. */
+type PoolOptions = { connectionString: string };
+type Pool = EventEmitter & { end(): Promise<void> };
+type Driver = { db: Db; pool: Pool; migrate(migrationsFolder: string): Promise<void> };
+
+async function overTcp(options: PoolOptions): Promise<Driver> {
+  const { default: pg } = await import("pg");
+  const { drizzle } = await import("drizzle-orm/node-postgres");
+  const { migrate } = await import("drizzle-orm/node-postgres/migrator");
+  const pool = new pg.Pool(options);
+  const db = drizzle(pool, { casing });
+  return { db, pool, migrate: (migrationsFolder) => migrate(db, { migrationsFolder }) };
+}
+
+/** Neon's other way in, HTTP, has no interactive transactions. */
+async function overWebSocket(options: PoolOptions, proxy: string | undefined): Promise<Driver> {
+  const neon = await import("@neondatabase/serverless");
+  const { drizzle } = await import("drizzle-orm/neon-serverless");
+  const { migrate } = await import("drizzle-orm/neon-serverless/migrator");
+  if (proxy) {
+    const { protocol, host, pathname } = new URL(proxy);
+    // Only Neon's own servers take the password before they have asked for it.
+    const useSecureWebSocket = protocol === "wss:";
+    Object.assign(neon.neonConfig, { wsProxy: host + pathname, useSecureWebSocket, pipelineConnect: false });
+  }
+  const pool = new neon.Pool(options);
+  const db = drizzle(pool, { casing });
+  return { db, pool, migrate: (migrationsFolder) => migrate(db, { migrationsFolder }) };
+}
+
+/** Opens PGlite in `directory`, or in memory without one. It migrates as `openServer` does. */
 export async function openEmbedded(
   directory: string | undefined,
-  migrationsFolder: string,
+  migrationsFolder: string | undefined,
 ): Promise<Database> {
   const { PGlite } = await import("@electric-sql/pglite");
   const { drizzle } = await import("drizzle-orm/pglite");
@@ -54,7 +88,7 @@ export async function openEmbedded(
   }
   const pglite = await PGlite.create({ dataDir });
   const db = drizzle(pglite, { casing });
-  await migrate(db, { migrationsFolder });
+  if (migrationsFolder) await migrate(db, { migrationsFolder });
   return { db, pglite, close: () => pglite.close().then(unlock) };
 }
 

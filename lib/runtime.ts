@@ -4,6 +4,7 @@ import { type Database, type Db, openEmbedded, openServer } from "#db/connect.ts
 import { bundledPath } from "#lib/config/bundled.ts";
 import type { Env } from "#lib/config/env.ts";
 import { messageOf } from "#lib/config/log.ts";
+import { confinePreview } from "#lib/config/preview.ts";
 import { type GitHubApp, githubApp, type Installed } from "#lib/github/app.ts";
 import { type Forge, githubForge } from "#lib/github/forge.ts";
 import type { Wake } from "#lib/jobs/job.ts";
@@ -19,19 +20,24 @@ export type Docket = {
   wake: Wake;
 };
 
-export function openDatabase(env: Env): Promise<Database> {
-  const migrations = bundledPath("db", "migrations");
+/** `migrations` is another folder of them, or false to leave the schema as it is. */
+export function openDatabase(env: Env, options: { migrations?: string | false } = {}): Promise<Database> {
+  // On Vercel a deploy migrates, so that an old function that starts late cannot.
+  const migratesAtStart = !env.DATABASE_URL || !(env.VERCEL || env.isPreview);
+  const { migrations = migratesAtStart && bundledPath("db", "migrations") } = options;
   if (env.DATABASE_URL) {
-    return openServer(env.DATABASE_URL, migrations).catch((error) => {
+    const server = { url: env.DATABASE_URL, neonProxy: env.DOCKET_NEON_PROXY };
+    return openServer(server, migrations || undefined).catch((error) => {
       throw new Error(`The database at DATABASE_URL cannot be used: ${messageOf(error)}`);
     });
   }
   if (env.VERCEL)
     throw new Error("Vercel keeps no disk, so the embedded database cannot run. Set DATABASE_URL.");
-  return openEmbedded(env.DOCKET_DATA_DIR, migrations);
+  return openEmbedded(env.DOCKET_DATA_DIR, migrations || undefined);
 }
 
 export function createDocket(env: Env, db: Db, wake: Wake): Docket {
+  confinePreview(env);
   const github = githubApp(env);
   return {
     env,

@@ -7,6 +7,8 @@ const dollars = z.coerce.number().nonnegative();
 
 const schema = z.object({
   DATABASE_URL: optional,
+  /** A WebSocket proxy in front of Postgres, to use Neon's driver away from Neon. */
+  DOCKET_NEON_PROXY: z.url({ protocol: /^wss?$/ }).optional(),
   GITHUB_APP_ID: optional,
   GITHUB_APP_PRIVATE_KEY: optional,
   GITHUB_WEBHOOK_SECRET: optional,
@@ -17,10 +19,15 @@ const schema = z.object({
     .default("https://api.github.com")
     .transform((url) => url.replace(/\/+$/, "")),
   AUTH_SECRET: optional,
+  AUTH_REDIRECT_PROXY_URL: z.url().optional(),
   INNGEST_EVENT_KEY: optional,
   INNGEST_SIGNING_KEY: optional,
   INNGEST_BASE_URL: z.url().optional(),
   VERCEL: optional,
+  VERCEL_ENV: optional,
+  DOCKET_SANDBOX: z.enum(["local", "vercel"]).optional(),
+  DOCKET_PREVIEW: z.stringbool().default(false),
+  DOCKET_PREVIEW_DATABASE: z.literal("own").optional(),
   DOCKET_OWNERS: optional.transform((owners) => owners?.toLowerCase().match(/[^\s,]+/g) ?? undefined),
   DOCKET_DATA_DIR: z
     .string()
@@ -39,7 +46,12 @@ const schema = z.object({
   DOCKET_BANNER_URL: z.url().optional(),
 });
 
+const previewBanner =
+  "This is a preview of Docket. It runs no jobs, starts no sandbox, and changes nothing on GitHub or in a connector.";
+
 export type Env = z.output<typeof schema> & {
+  /** Whether this is a trial deployment of Docket itself, which may hold a copy of production's data. */
+  isPreview: boolean;
   /** All of them as they were given, for the parts that name their own. */
   variables: Record<string, string | undefined>;
 };
@@ -47,7 +59,16 @@ export type Env = z.output<typeof schema> & {
 export function readEnv(variables: Record<string, string | undefined> = process.env): Env {
   const set = Object.entries(variables).filter(([, value]) => value !== "");
   const result = schema.safeParse(Object.fromEntries(set));
-  if (result.success) return { ...result.data, variables: Object.fromEntries(set) };
+  if (result.success) {
+    const { DOCKET_PREVIEW, VERCEL_ENV = "production", DOCKET_BANNER } = result.data;
+    const isPreview = DOCKET_PREVIEW || VERCEL_ENV !== "production";
+    return {
+      ...result.data,
+      isPreview,
+      DOCKET_BANNER: isPreview ? `${previewBanner} ${DOCKET_BANNER ?? ""}`.trim() : DOCKET_BANNER,
+      variables: Object.fromEntries(set),
+    };
+  }
   const problems = result.error.issues.map((issue) => `${issue.path.join(".")}: ${issue.message}`);
   throw new Error(`Correct these environment variables. ${problems.join("; ")}`);
 }

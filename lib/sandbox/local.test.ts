@@ -3,11 +3,12 @@ import { once } from "node:events";
 import { existsSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { afterEach, describe, expect, test, vi } from "vitest";
-import { sandboxes, scratch } from "#testing/proofs.ts";
+import { testContract } from "#testing/contract.ts";
+import { project, sandboxes, scratch } from "#testing/proofs.ts";
 import { serve } from "#testing/registry.ts";
 import { shell } from "#testing/workspaces.ts";
+import { attached, detached } from "./contract/trial.ts";
 import { localSandboxes } from "./local.ts";
-import type { Command, Finished, Sandbox } from "./sandbox.ts";
 
 const cache = join(scratch, "cache");
 const timeoutMs = 100_000;
@@ -30,28 +31,14 @@ function sleeper() {
   return { script: `sleep ${seconds}`, isRunning };
 }
 
-const ways: Record<string, (sandbox: Sandbox, command: Command) => Promise<Finished>> = {
-  attached: (sandbox, command) => sandbox.run(command),
-  async detached(sandbox, command) {
-    const id = `command ${++commands}`;
-    await sandbox.start(id, command);
-    const finished = await sandbox.wait(id, timeoutMs);
-    if (typeof finished === "string") throw new Error(`The command is ${finished}.`);
-    return finished;
-  },
-};
+function localSource() {
+  const { dir, base } = project({ "a.txt": "one" });
+  return { source: { key: dir, url: dir, isPublic: false }, commit: base };
+}
 
-describe.each(Object.entries(ways))("a command that is %s", (way, run) => {
-  test("gets its arguments and any bytes as input, and gives back both streams and its code", async () => {
-    const stdin = Buffer.from([0, 255, 10]);
-    const script = 'cat; printf %s "$1 $GREETING" >&2; exit 124';
-    const command = { script, args: ["$(no) 'quote"], env: { GREETING: "hello" }, stdin, timeoutMs };
-    const finished = await run(await sandboxes.create(way), command);
+describe("the contract", () => testContract(() => sandboxes, localSource));
 
-    expect(finished).toMatchObject({ code: 124, timedOut: false, stdout: stdin, truncated: false });
-    expect(`${finished.stderr}`).toBe("$(no) 'quote hello");
-  });
-
+describe.each(Object.entries({ attached, detached }))("a command that is %s", (way, run) => {
   test("sees no file and no variable of its parent, and writes only to its own disk", async () => {
     const secret = join(scratch, "secret");
     writeFileSync(secret, "a-secret-file");
@@ -81,42 +68,6 @@ describe.each(Object.entries(ways))("a command that is %s", (way, run) => {
     expect(`${finished.stdout}`).toBe("inside unreachable\n");
     expect(outside.requests).toEqual([]);
   });
-
-  test("is stopped at its time limit", async () => {
-    const { script, isRunning } = sleeper();
-    const finished = await run(await sandboxes.create(way), {
-      script: `trap '' TERM; ${script}`,
-      timeoutMs: 300,
-    });
-
-    expect(finished.timedOut).toBe(true);
-    await expect.poll(isRunning, slowly).toBe(false);
-  });
-
-  test("leaves no process behind", async () => {
-    const { script, isRunning } = sleeper();
-    const finished = await run(await sandboxes.create(way), {
-      script: `setsid ${script} & sleep 0.1`,
-      timeoutMs,
-    });
-
-    expect(finished.code).toBe(0);
-    await expect.poll(isRunning, slowly).toBe(false);
-  });
-
-  test("keeps the start and end of a long output", async () => {
-    const sandbox = await sandboxes.create(way);
-    const print = (script: string) => run(sandbox, { script, maxOutputBytes: 10, timeoutMs });
-
-    expect(await print("printf 0123456789")).toMatchObject({
-      stdout: Buffer.from("0123456789"),
-      truncated: false,
-    });
-    expect(await print("printf start; head -c 30M /dev/zero; printf 'end.!'")).toMatchObject({
-      stdout: Buffer.from("startend.!"),
-      truncated: true,
-    });
-  });
 });
 
 describe("limits", () => {
@@ -140,14 +91,14 @@ describe("limits", () => {
 
 describe("across processes", () => {
   test("a detached command outlives its starter, and an attached one dies with it", async () => {
-    const attached = sleeper();
+    const short = sleeper();
     const program = `
       const { localSandboxes } = await import(${JSON.stringify(join(import.meta.dirname, "local.ts"))});
       const sandbox = await localSandboxes(${JSON.stringify(cache)}).create("orphan");
       await sandbox.start("job", { script: "until [ -e go ]; do sleep 0.02; done; echo finished", timeoutMs: 100000 });
-      await sandbox.run({ script: "${attached.script}", timeoutMs: 100000 });`;
+      await sandbox.run({ script: "${short.script}", timeoutMs: 100000 });`;
     const starter = spawn(process.execPath, ["--input-type=module", "-e", program], { stdio: "inherit" });
-    await expect.poll(attached.isRunning, slowly).toBe(true);
+    await expect.poll(short.isRunning, slowly).toBe(true);
     starter.kill("SIGKILL");
     await once(starter, "exit");
 
@@ -158,32 +109,21 @@ describe("across processes", () => {
       code: 0,
       stdout: Buffer.from("finished\n"),
     });
-    await expect.poll(attached.isRunning, slowly).toBe(false);
-  });
-
-  test("an id runs once, however many start it", async () => {
-    const sandbox = await sandboxes.create("once");
-    const start = () => sandbox.start("job", { script: "echo ran >> log", timeoutMs });
-    expect(await sandbox.wait("job", 0)).toBe("lost");
-    await Promise.all([start(), start(), start()]);
-    await sandbox.wait("job", timeoutMs);
-    await start();
-
-    expect(await shell(sandbox, "cat log")).toBe("ran");
+    await expect.poll(short.isRunning, slowly).toBe(false);
   });
 
   test("destroying a sandbox kills its commands, and whoever waits hears that they are lost", async () => {
-    const [detached, attached] = [sleeper(), sleeper()];
+    const [long, short] = [sleeper(), sleeper()];
     const sandbox = await sandboxes.create("doomed");
-    await sandbox.start("job", { script: detached.script, timeoutMs });
+    await sandbox.start("job", { script: long.script, timeoutMs });
     const waiting = sandbox.wait("job", timeoutMs);
-    const running = sandbox.run({ script: attached.script, timeoutMs });
-    await expect.poll(() => detached.isRunning() && attached.isRunning(), slowly).toBe(true);
+    const running = sandbox.run({ script: short.script, timeoutMs });
+    await expect.poll(() => long.isRunning() && short.isRunning(), slowly).toBe(true);
     await localSandboxes(cache).destroy("doomed");
 
     expect(await waiting).toBe("lost");
     expect(await running).toMatchObject({ code: 137, timedOut: false });
-    await expect.poll(() => detached.isRunning() || attached.isRunning(), slowly).toBe(false);
+    await expect.poll(() => long.isRunning() || short.isRunning(), slowly).toBe(false);
     expect(await sandboxes.list()).not.toContain("doomed");
     await expect(shell(sandbox, "true")).rejects.toThrow("The sandbox doomed no longer exists.");
   });
