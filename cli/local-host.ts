@@ -7,6 +7,7 @@ import { execa } from "execa";
 import { parseSettings, type Settings, settingsPath } from "#lib/config/settings.ts";
 import { printable } from "#lib/proof/printable.ts";
 import { localSandboxes } from "#lib/sandbox/local.ts";
+import { memoryIn } from "#lib/workspace/memory.ts";
 import type { Host } from "#lib/workspace/types.ts";
 
 export type Repository = {
@@ -111,8 +112,9 @@ export async function withLocalHost<Result>(
     last = message;
   };
   const source = { key: repository.gitDir, url: repository.gitDir, isPublic: true };
+  const memory = memoryIn(join(cacheDirectory(), "memory"));
   try {
-    return await job({ sandboxes: { ...local, create }, source, waitMs: 60_000, onProgress }, name);
+    return await job({ sandboxes: { ...local, create }, source, memory, waitMs: 60_000, onProgress }, name);
   } finally {
     await (interruption ?? cleanUp());
     for (const signal of Object.keys(exitCodes)) process.off(signal, interrupt);

@@ -1,12 +1,15 @@
+import { join } from "node:path";
 import { expect, test } from "vitest";
+import { memoryIn } from "#lib/workspace/memory.ts";
 import { finish } from "#lib/workspace/workspace.ts";
-import { goodFix, sample } from "#testing/proofs.ts";
+import { goodFix, library, sample, scratch } from "#testing/proofs.ts";
 import { earlyName, standsIn } from "./early-suite.ts";
 import type { Trial } from "./judging.ts";
 import { startProof, stepProof } from "./proof.ts";
 
-test("a good fix has its suite run once, beside the control", async () => {
+test("a good fix has its suite run once, and leaves its control for the next proof of that base", async () => {
   const { propose, host } = sample();
+  host.memory = memoryIn(join(scratch, "memory"));
   let ran: string[] = [];
   const proof = await finish(startProof(propose(goodFix)), (state) => {
     ran = Object.keys(state.finished);
@@ -16,6 +19,12 @@ test("a good fix has its suite run once, beside the control", async () => {
   expect(proof.verdict).toBe("proven");
   expect(ran.filter((name) => name.includes("suite"))).toEqual([earlyName]);
   expect(proof.runs.filter(({ row }) => row === "suite")).toHaveLength(1);
+
+  const careless = propose({ ...goodFix, "lib.js": library.careless });
+  expect(await finish(startProof(careless), (state) => stepProof(state, host))).toMatchObject({
+    verdict: "breaks-others",
+    notes: [expect.stringContaining("same base")],
+  });
 });
 
 test("the early run counts only as the very run that the rules ask for", () => {

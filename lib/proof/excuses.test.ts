@@ -37,3 +37,14 @@ test.for([
 ] as const)("%s, thrown in %s, has the excuse %s", ([error, thrownIn, excuse]) => {
   expect(excuseFor(failure(error, thrownIn), plan({}, { [file]: "new" }))).toBe(excuse);
 });
+
+test.for([
+  ["Error: Cannot find module 'its-helper'\nRequire stack:\n- /sandbox/work/lib.js", "notInstalled"],
+  ["Error: Install @docs/tool to use this option.", "notInstalled"],
+  ["Error: spawn render ENOENT", "notInstalled"],
+  ["AssertionError: -1 == 1", undefined],
+] as const)("where a dependency was left out, %s has the excuse %s", ([error, excuse]) => {
+  const planned = plan({}, { [file]: "new" });
+  expect(excuseFor(failure(error, "lib.js"), planned)).toBeUndefined();
+  expect(excuseFor(failure(error, "lib.js"), planned, ["@docs/tool"])).toBe(excuse);
+});

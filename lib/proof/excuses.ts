@@ -7,10 +7,11 @@ import type { Test } from "./results.ts";
 import { exitCodeTest } from "./runners/command.ts";
 import { isTestPath } from "./test-paths.ts";
 
-export type Excuse = "missing" | "unloadable" | "faulty" | "offline" | "reads-source";
+export type Excuse = "notInstalled" | "missing" | "unloadable" | "faulty" | "offline" | "reads-source";
 
 const missing =
   /Cannot find (module|package)|MODULE_NOT_FOUND|ERR_PACKAGE_(PATH|IMPORT)_NOT|does not provide an export|Named export .* not found|Failed to (resolve import|load url)|ModuleNotFoundError|ImportError|module '.*' has no attribute|has no exported member|is not a module|\.go:\d+:\d+: undefined: /;
+const noProgram = /spawn\w* \S+ ENOENT|: (command )?not found/;
 const notCallable = /([\w$]+)(?:\)|\(\.\.\.\))? is not a (?:function|constructor)|has no attribute '(\w+)'/g;
 const misspeltAssertion =
   /(?:(?<![\w$.])(?:_?(?:node_?)?assert\w*|t)|\bexpect\)?\(\.\.\.\))(?:\.\w+)+ is not a function|Invalid Chai property: |has no attribute 'assert\w+'/;
@@ -19,8 +20,14 @@ const absentFile =
 const output = /(^|[/._-])(te?mp|out(put)?s?|dist|build|actual|generated|cache)([/._-]|$)/i;
 const offline = /\b(ENOTFOUND|EAI_AGAIN|ENETUNREACH)\b|Temporary failure in name resolution/;
 
-export function excuseFor(test: Test, { clues, testFiles, changesSource }: Plan): Excuse | undefined {
+/** `lacks` is the dependencies that the install left out, which take their own with them. */
+export function excuseFor(test: Test, plan: Plan, lacks: string[] = []): Excuse | undefined {
+  const { clues, testFiles, changesSource } = plan;
   const message = test.message ?? "";
+  const words = message.match(/@?[\w-]+(?:\.[\w-]+)*(?:(?<=@[\w.-]+)\/[\w.-]+)?/g);
+  if (lacks.some((name) => words?.includes(name) || missing.test(message) || noProgram.test(message)))
+    return "notInstalled";
+
   const isNew = (name = "") => clues.newNames.includes(name);
   const isInTests = (path = "") => testFiles.some((file) => path.endsWith(file.path)) || isTestPath(path);
   const topFrame = /^\s*(?:at|❯) (?:.*\()?(?:file:\/\/)?(?!node:)([^\s()]+):\d+:\d+/m.exec(message)?.[1];

@@ -9,7 +9,12 @@ export type Packages = Map<string, Manifest>;
 export function packagesOf(tree: Tree): Packages {
   const found = [...tree.files].flatMap(([path, { text }]) => {
     const manifest = posix.basename(path) === "package.json" && parseManifest(text);
-    return manifest ? [[posix.dirname(path), manifest] as const] : [];
+    if (!manifest) return [];
+    const dir = posix.dirname(path);
+    const nycrc = [".nycrc", ".nycrc.json"]
+      .map((name) => tree.files.get(posix.join(dir, name))?.text)
+      .find(Boolean);
+    return [[dir, { nyc: parseManifest(nycrc), ...manifest }] as const];
   });
   // A package inside a test folder is a fixture, unless it has tests of its own to run.
   const isFixture = (dir: string) => /fixture|(^|\/)(examples?|templates?|node_modules)(\/|$)/.test(dir);

@@ -10,6 +10,7 @@ test.for([
     { test: "npm run lint && nyc --check-coverage tape 'test/**/*.js' | tap-spec", lint: "eslint ." },
     "npx tape 'test/**/*.js'",
   ],
+  [{ test: "nyc --require esm mocha" }, "NODE_OPTIONS='--require esm' npx mocha"],
   [{ test: "nyc --all yarn _test", _test: "mocha -r ./a.js test" }, "npx mocha -r ./a.js test"],
   [{ test: "cross-env TZ=UTC yarn unit --coverage", unit: "jest -w 2" }, "TZ=UTC npx jest -w 2"],
   [

@@ -1,12 +1,14 @@
 /** A proof, one bounded step at a time. Its state holds the plan, the finished runs and those under way. */
 import type { Host, Step } from "#lib/workspace/types.ts";
+import { planWorkspace, startWorkspace, type WorkspaceState } from "#lib/workspace/workspace.ts";
+import { earlierControl, keepControl } from "./earlier-control.ts";
 import { earlyName, guessSuite, mayYetStandIn, standsIn } from "./early-suite.ts";
 import { inspect } from "./inspect.ts";
 import type { Judgement, Trial } from "./judging.ts";
 import { makePlan, type Plan } from "./plan.ts";
 import { type Recorded, toProof } from "./report.ts";
 import { pack, unpack } from "./results.ts";
-import { type Context, type Setup, startTrial, stepTrial, type TrialState } from "./trial.ts";
+import { type Context, type Setup, stepTrial, type TrialState, treeOf, workspaceOf } from "./trial.ts";
 import type { Proof, ProofRequest } from "./types.ts";
 import { judge } from "./verdict.ts";
 
@@ -16,6 +18,8 @@ export type ProofState = {
   plan?: Plan;
   /** A run of the suite that the rules have not asked for yet. */
   early?: Trial | undefined;
+  /** How each tree is installed and built, so that it is read only once. */
+  trees: Record<string, WorkspaceState["plan"]>;
   running: Record<string, TrialState>;
   finished: Record<string, { run: string; setup: Setup }>;
 };
@@ -23,7 +27,7 @@ export type ProofState = {
 /** More would make the tests compete for the machine, and time out for that reason alone. */
 const atOnce = 2;
 /** How soon a wait for the early suite notices that the rules could go on. */
-const glanceMs = 50;
+const glanceMs = 100;
 
 const activities: Record<Trial["row"], string> = {
   control: "Running the base's own tests",
@@ -34,7 +38,7 @@ const activities: Record<Trial["row"], string> = {
 };
 
 export function startProof(request: ProofRequest): ProofState {
-  return { request, running: {}, finished: {} };
+  return { request, trees: {}, running: {}, finished: {} };
 }
 
 export async function stepProof(state: ProofState, host: Host): Promise<Step<ProofState, Proof>> {
@@ -76,18 +80,30 @@ async function destroyTrials(trials: string[], { request, host }: Context) {
   await Promise.all(names.map((name) => host.sandboxes.destroy(name)));
 }
 
+const draftOf = (state: ProofState): ProofState => ({
+  ...state,
+  trees: { ...state.trees },
+  running: { ...state.running },
+  finished: { ...state.finished },
+});
+
 /** The early suite waits for the control's install, which it would otherwise make a second time. */
 async function prepareControl(state: ProofState, control: Trial, guess: Trial, context: Context) {
-  const next = { ...state, running: { ...state.running }, finished: { ...state.finished } };
+  const next = draftOf(state);
+  const earlier = !next.running[control.name] && (await earlierControl(control, context));
+  if (earlier) {
+    next.finished[control.name] = { run: pack(earlier.run), setup: earlier.setup };
+    return { ...next, early: guess };
+  }
   const isReady = () => "setup" in (next.running[control.name] ?? {});
   const deadline = Date.now() + context.host.waitMs;
   await advance(next, control, context, () => (isReady() ? 0 : deadline - Date.now()));
   return { ...next, early: isReady() ? guess : undefined };
 }
 
-/** `spare` takes up one worker, but the step does not wait for it. */
+/** `spare` takes up one worker, which watches it only while other trials wait for their turn. */
 async function work(state: ProofState, trials: Trial[], context: Context, spare?: Trial) {
-  const next = { ...state, running: { ...state.running }, finished: { ...state.finished } };
+  const next = draftOf(state);
   const queue = [...trials];
   const deadline = Date.now() + context.host.waitMs;
   const timeLeft = () => deadline - Date.now();
@@ -95,7 +111,9 @@ async function work(state: ProofState, trials: Trial[], context: Context, spare?
   const worker = async (_: unknown, index: number) => {
     try {
       if (spare && index === atOnce - 1) {
-        await advance(next, spare, context, () => (isOver ? 0 : Math.min(glanceMs, timeLeft())));
+        const isIdle = () =>
+          isOver || (queue.length === 0 && "hasStarted" in (next.running[spare.name] ?? {}));
+        await advance(next, spare, context, () => (isIdle() ? 0 : Math.min(glanceMs, timeLeft())));
         if (!next.finished[spare.name]) return;
       }
       for (let trial = queue.shift(); trial; trial = queue.shift()) {
@@ -117,16 +135,23 @@ async function advance(state: ProofState, trial: Trial, context: Context, waitMs
   const { running, finished } = state;
   const { name, row } = trial;
   if (!running[name] && !name.endsWith("-2")) context.host.onProgress?.(activities[row]);
+  let current = running[name] ?? (await startTrial(state, trial, context));
   do {
     const host = { ...context.host, waitMs: Math.max(0, waitMs()) };
-    const step = await stepTrial(running[name] ?? startTrial(trial, context), trial, { ...context, host });
+    const step = await stepTrial(current, trial, { ...context, host });
     if (step.done) {
       finished[name] = { run: pack(step.result.run), setup: step.result.setup };
       delete running[name];
-      return;
+      return keepControl(trial, step.result.run, context);
     }
-    running[name] = step.state;
+    running[name] = current = step.state;
   } while (waitMs() > 0);
+}
+
+async function startTrial({ trees }: ProofState, trial: Trial, context: Context): Promise<TrialState> {
+  const request = workspaceOf(trial, context);
+  trees[treeOf(trial)] ??= await planWorkspace(request, context.host);
+  return { losses: 0, workspace: startWorkspace(request, trees[treeOf(trial)]) };
 }
 
 function recall(trial: Trial, { finished, early }: ProofState): Recorded[] {

@@ -45,14 +45,15 @@ export function* redThenGreen(
   }
   if (failures.length === 0) return { reason: whyNoFailure(plan, control, before), repeat: focus };
 
-  const failedBefore = failures.filter((test) => !excuseFor(test, plan));
-  const [excuse] = failures.flatMap((test) => excuseFor(test, plan) ?? []);
+  const failedBefore = failures.filter((test) => !excuseFor(test, plan, before.lacks));
+  const [excuse] = failures.flatMap((test) => excuseFor(test, plan, before.lacks) ?? []);
   if (excuse && failedBefore.length === 0) return { reason: excuse, failedBefore: failures, repeat: focus };
   const red = { failedBefore, repeat: focus, before };
   if (!plan.changesSource) return { ...red, reason: "reproduced" };
 
   const [after, afterAgain] = yield* runAll(trial("after", 1, focus), trial("after", 2, focus));
   if (after.digest !== before.digest) return { ...red, reason: "rewritten" };
+  if (before.lacks?.some((name) => !after.lacks?.includes(name))) return { ...red, reason: "notInstalled" };
   const wavering = failures.filter((test) => passedIn(after, test) !== passedIn(afterAgain, test));
   if (wavering.length > 0) {
     return { ...red, reason: "flakyAfter", notes: notesOn("Passed only once", wavering.map(titleOf)) };

@@ -62,7 +62,10 @@ export function toProof(
     logTail: judgement.logTail ?? null,
     timings: {
       setupMs: (first?.setup.readyAt ?? Date.now()) - startedAt,
-      testMs: sum([...recorded.map(({ run }) => run.ms), ...rest.map(({ setup }) => setup.buildMs)]),
+      testMs: sum([
+        ...recorded.map(({ run, setup }) => (setup.isEarlier ? 0 : run.ms)),
+        ...rest.map(({ setup }) => setup.buildMs),
+      ]),
     },
   };
 }

@@ -28,6 +28,8 @@ export type Run = {
   logTail: string;
   /** Of the changed test files as they were run, after the build. */
   digest?: string | undefined;
+  /** The dependencies that the install had to leave out. */
+  lacks?: string[];
   /** Set when the tree did not get as far as its tests. */
   failedAt?: "install" | "build" | "services";
 };

@@ -1,20 +1,23 @@
 /** Follows a package's scripts down to the programs that they start. */
 import { posix } from "node:path";
 import picomatch from "picomatch";
-import { isAssignment, splitCommands, unquote } from "./shell.ts";
+import { z } from "zod";
+import type { Manifest } from "./manifest.ts";
+import { isAssignment, quote, splitCommands, unquote } from "./shell.ts";
+import { captures } from "./text.ts";
 
-export type Scripts = Record<string, string>;
+type Scripts = Record<string, string>;
 
 /** One program with its arguments, as shell words. */
 export type Invocation = { dir: string; env: string[]; words: string[] };
 
 const maxDepth = 8;
 
-/** `scriptsIn` gives the scripts of the package in a folder. `pre` and `post` scripts are left out. */
+/** `packageIn` gives the manifest of the package in a folder. `pre` and `post` scripts are left out. */
 export function invocationsOf(
   script: string,
   dir: string,
-  scriptsIn: (dir: string) => Scripts,
+  packageIn: (dir: string) => Manifest | undefined,
   inherited: string[] = [],
   depth = 0,
 ): Invocation[] {
@@ -31,10 +34,24 @@ export function invocationsOf(
       dir = posix.join(dir, unquote(words[1] ?? "."));
       return [];
     }
-    const called = depth < maxDepth ? calledScripts(withoutCoverage(words), scriptsIn(dir)) : [];
+    env.push(...preloadsOf(words, packageIn(dir)));
+    const called =
+      depth < maxDepth ? calledScripts(withoutCoverage(words), packageIn(dir)?.scripts ?? {}) : [];
     if (called.length === 0) return [{ dir, env, words }];
-    return called.flatMap((body) => invocationsOf(body, dir, scriptsIn, env, depth + 1));
+    return called.flatMap((body) => invocationsOf(body, dir, packageIn, env, depth + 1));
   });
+}
+
+const nycSettings = z.object({ require: z.union([z.string(), z.array(z.string())]) }).catch({ require: [] });
+
+/** nyc is left out, but the tests may need the compiler that it loads for them. */
+function preloadsOf(words: string[], manifest: Manifest | undefined): string[] {
+  if (words[0] !== "nyc") return [];
+  const named = captures(/^nyc(?: -\S+)*? (?:-i|--require)[ =](\S+)/g, words.map(unquote).join(" "));
+  const modules = [...named, nycSettings.parse(manifest?.nyc).require].flat();
+  return modules.length > 0
+    ? [`NODE_OPTIONS=${quote(modules.map((name) => `--require ${name}`).join(" "))}`]
+    : [];
 }
 
 /** A coverage tool can start a script as well as a runner: `nyc --all yarn unit`. */

@@ -13,7 +13,7 @@ export function suiteOf(runner: RunnerName, dir: string, ...words: string[]): Su
 }
 
 export const invocationsIn = (dir: string, script: string, packages: Packages) =>
-  invocationsOf(script, dir, (folder) => packages.get(folder)?.scripts ?? {});
+  invocationsOf(script, dir, (folder) => packages.get(folder));
 
 export function suitesOfScripts(dir: string, packages: Packages, tests: string[]): Suite[] {
   const scripts = packages.get(dir)?.scripts ?? {};

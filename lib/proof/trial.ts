@@ -2,6 +2,7 @@
 import type { Sandbox } from "#lib/sandbox/sandbox.ts";
 import { read } from "#lib/workspace/shell.ts";
 import type { Host, Step, WorkspaceRequest } from "#lib/workspace/types.ts";
+import { notInstalled } from "#lib/workspace/unreachable.ts";
 import { startWorkspace, stepWorkspace, type WorkspaceState } from "#lib/workspace/workspace.ts";
 import { driverCommand } from "./driver.ts";
 import { headSource } from "./inspect.ts";
@@ -15,9 +16,19 @@ import { runners } from "./runners/runners.ts";
 import type { ProofRequest } from "./types.ts";
 
 /** How the workspace came to be. */
-export type Setup = { readyAt: number; buildMs: number; isBuilt: boolean; notes: string[] };
+export type Setup = {
+  readyAt: number;
+  buildMs: number;
+  isBuilt: boolean;
+  notes: string[];
+  /** Set if the run was made by an earlier proof. */
+  isEarlier?: boolean;
+};
 
-export type TrialState = { losses: number } & ({ workspace: WorkspaceState } | { setup: Setup });
+export type TrialState = { losses: number } & (
+  | { workspace: WorkspaceState }
+  | { setup: Setup; hasStarted?: boolean }
+);
 export type TrialResult = { run: Run; setup: Setup };
 export type Context = { request: ProofRequest; plan: Plan; host: Host };
 
@@ -28,25 +39,25 @@ const mostLosses = 5;
 const sandboxOf = (trial: Trial, request: ProofRequest, losses: number) =>
   `${request.name}-${trial.name}.${losses}`;
 
-export function startTrial(trial: Trial, { request, plan }: Context, losses = 0): TrialState {
+export const treeOf = ({ row }: Trial) => (row === "suite" ? "after" : row);
+
+export function workspaceOf(trial: Trial, { request, plan }: Context, losses = 0): WorkspaceRequest {
   const from = headSource(request);
-  const trees: Record<Trial["row"], Pick<WorkspaceRequest, "changes">> = {
-    control: {},
-    before: { changes: { from, ...plan.before } },
-    // Every tree is laid over the same commit, so that a test cannot ask git which side it is on.
-    after: { changes: { from } },
-    suite: { changes: { from } },
-    "old-tests": { changes: { from, ...plan.oldTests } },
+  // Every tree is laid over the same commit, so that a test cannot ask git which side it is on.
+  const changes = {
+    control: undefined,
+    before: { from, ...plan.before },
+    after: { from },
+    "old-tests": { from, ...plan.oldTests },
   };
-  const workspace = startWorkspace({
+  return {
     name: sandboxOf(trial, request, losses),
     commit: request.base,
-    ...trees[trial.row],
+    changes: changes[treeOf(trial)],
     fillsCache: request.fillsCache.base && (trial.row === "control" || request.fillsCache.head),
     scope: request.name,
     project: request.project,
-  });
-  return { losses, workspace };
+  };
 }
 
 export async function stepTrial(
@@ -85,15 +96,15 @@ export async function stepTrial(
       return "lost" as const;
     },
   );
-  if (finished === "running") return { done: false, state };
+  if (finished === "running") return { done: false, state: { ...state, hasStarted: true } };
   await host.sandboxes.destroy(name);
-  if (finished !== "lost")
-    return {
-      done: true,
-      result: { run: toRun(finished, trial, limitMs, plan, request), setup: state.setup },
-    };
+  if (finished !== "lost") {
+    const run = { ...toRun(finished, trial, limitMs, plan, request), lacks: notInstalled(state.setup.notes) };
+    return { done: true, result: { run, setup: state.setup } };
+  }
   if (state.losses >= mostLosses) throw new Error(`The sandbox ${name} vanished ${state.losses + 1} times.`);
-  return { done: false, state: startTrial(trial, context, state.losses + 1) };
+  const losses = state.losses + 1;
+  return { done: false, state: { losses, workspace: startWorkspace(workspaceOf(trial, context, losses)) } };
 }
 
 async function runTests(name: string, trial: Trial, setup: Setup, limitMs: number, context: Context) {

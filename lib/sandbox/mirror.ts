@@ -11,7 +11,7 @@ import { needProgram } from "./machine.ts";
 import type { Source } from "./sandbox.ts";
 
 // Runs under the mirror's lock, so whoever waited for a fetch finds its commits already there.
-const fetchMissing = `
+export const fetchMissing = `
 set -e
 export GIT_DIR=$1; url=$2; shift 2
 [ -d "$GIT_DIR/refs/kept" ] || git init --quiet --bare --template=

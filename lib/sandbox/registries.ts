@@ -50,12 +50,14 @@ async function npm() {
 const trusting = (index: string) =>
   index.startsWith("http:") ? { PIP_TRUSTED_HOST: new URL(index).host } : {};
 
+/** pip has no command that prints its built-in index, nor the host that serves that index's files. */
+export const pipDefaults = ["https://pypi.org", "https://files.pythonhosted.org"];
+
 async function pip() {
   const configured = process.env.PIP_INDEX_URL ?? (await ask("pip3", "config", "get", "global.index-url"));
   const index = withoutCredentials(configured);
   if (index) return { env: { PIP_INDEX_URL: index, ...trusting(index) }, urls: [index] };
-  // pip has no command that prints its built-in index, nor the host that serves that index's files.
-  return { env: {}, urls: ["https://pypi.org", "https://files.pythonhosted.org"] };
+  return { env: {}, urls: pipDefaults };
 }
 
 async function go() {

@@ -4,9 +4,10 @@ import { once } from "node:events";
 import { readFileSync, writeFileSync } from "node:fs";
 import { mkdir, rm } from "node:fs/promises";
 import { basename, join } from "node:path";
+import type { Readable } from "node:stream";
 import { commandLine, type Place } from "./bubblewrap.ts";
 import { unless } from "./files.ts";
-import { collect } from "./output.ts";
+import { collect, defaultOutputBytes, halves } from "./output.ts";
 import { killGroup } from "./processes.ts";
 import type { Command, Finished } from "./sandbox.ts";
 
@@ -18,6 +19,23 @@ export function commandFolder(place: Place): Promise<string | undefined> {
     ["ENOENT"],
     made.then(() => folder),
   );
+}
+
+/** Past the limit `tail` reads the rest. Each chunk read here would wait for the garbage collector. */
+async function* shortened(stream: Readable, limit = defaultOutputBytes): AsyncGenerator<Buffer> {
+  let bytes = 0;
+  for await (const chunk of stream) {
+    yield chunk;
+    bytes += chunk.length;
+    if (bytes <= limit || stream.destroyed) continue;
+    const tail = spawn("/usr/bin/tail", ["-c", `${halves(limit).tail}`], {
+      stdio: [stream, "pipe", "ignore"],
+    });
+    const buffered: Buffer = stream.read() ?? Buffer.of();
+    stream.destroy();
+    yield buffered;
+    return yield* tail.stdout;
+  }
 }
 
 export async function runAttached(place: Place, command: Command): Promise<Finished> {
@@ -44,8 +62,8 @@ export async function runAttached(place: Place, command: Command): Promise<Finis
   }, command.timeoutMs);
   try {
     const [stdout, stderr] = await Promise.all([
-      collect(child.stdout, command.maxOutputBytes),
-      collect(child.stderr, command.maxOutputBytes),
+      collect(shortened(child.stdout, command.maxOutputBytes), command.maxOutputBytes),
+      collect(shortened(child.stderr, command.maxOutputBytes), command.maxOutputBytes),
       once(child, "exit").then(() => clearTimeout(timer)),
     ]);
     return {

@@ -2,6 +2,7 @@ import { expect, onTestFinished, test, vi } from "vitest";
 import { manifest, sandboxes } from "#testing/proofs.ts";
 import { serve, startRegistry } from "#testing/registry.ts";
 import { repository, shell } from "#testing/workspaces.ts";
+import { notInstalled } from "./unreachable.ts";
 import { finish, startWorkspace, stepWorkspace } from "./workspace.ts";
 
 const pad = { name: "pad", version: "1.0.0" };
@@ -102,8 +103,31 @@ test("a git dependency that cannot be reached fails the install, and the log say
   });
 });
 
-test("dependencies' install scripts run once, and the project's own on each tree", async () => {
-  await startRegistry({ ...pad, hasInstallScript: true, scripts: { postinstall: "echo compiled > native" } });
+test("dev dependencies that cannot be fetched, or need what cannot, are left out by name", async () => {
+  const { url } = await serve((_, response) => response.end());
+  await startRegistry(pad, { name: "docs", version: "1.0.0", dependencies: { unpublished: "1" } });
+  const devDependencies = { docs: "1", pad: "1", timer: `git+${url}/timer.git` };
+  const { result, run } = await repository(needing({}, { devDependencies })).open();
+
+  expect(result.kind === "ready" && notInstalled(result.notes).sort()).toEqual(["docs", "timer"]);
+  expect(await run(`${loadPad}; git status --short`)).toBe("pad 1.0.0");
+});
+
+test("an install command that copies the source serves only its own tree, and another serves all", async () => {
+  const { open, commit } = repository({ ...needing({}), "lib.js": "one" });
+  const head = commit({ "lib.js": "two" });
+  const copying = (file: string) => ({ install: `mkdir node_modules; cp ${file} node_modules/copy` });
+  for (const file of ["*.js", "*.json"]) await open({ project: copying(file) });
+
+  const { run } = await open({ commit: head, project: copying("*.js") });
+  expect(await run("cat node_modules/copy")).toBe("two");
+  expect((await open({ commit: head, project: copying("*.json") })).installed).toBe(false);
+});
+
+test("dependencies' install scripts run once and see no source, and the project's own on each tree", async () => {
+  const postinstall =
+    "echo compiled > native; cat ../../schema.txt >> native; git show HEAD:schema.txt >> native; true";
+  await startRegistry({ ...pad, hasInstallScript: true, scripts: { postinstall } });
   const scripts = { postinstall: "cp schema.txt generated.txt" };
   const { open, commit } = repository({ ...needing({ pad: "1" }, { scripts }), "schema.txt": "one" });
   await open();

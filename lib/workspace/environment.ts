@@ -2,6 +2,7 @@
 import { defineNote, notesFile } from "./building.ts";
 import { hash, type Plan } from "./plan.ts";
 import { logTail } from "./shell.ts";
+import { usesSource } from "./source-use.ts";
 import { checkOut, commitsOf, hideLeftovers, makeTree } from "./tree.ts";
 import type { Host, WorkspaceRequest } from "./types.ts";
 
@@ -17,12 +18,12 @@ const exceptKept = kept
 
 /**
  * Other trees will use this environment, so nothing that was made from this tree's source may stay
- * in it. Where no build would make that again, the environment is kept for this tree alone, and
- * the script prints the tree's hash.
+ * in it. Where the install used the source, or left what no build would make again, the environment
+ * is kept for this tree alone, and the script prints the tree's hash.
  */
 function installScript(plan: Plan): string {
   const leftovers = !plan.rebuilds
-    ? `[ -z "$(git clean -ndx ${exceptKept})" ] || echo "$tree"`
+    ? `[ -z "$(git clean -ndx ${exceptKept})" ] || touch ${usesSource}`
     : `git clean -qffdx ${exceptKept}`;
   return `
     ${checkOut}
@@ -35,6 +36,7 @@ function installScript(plan: Plan): string {
     rm -rf .git; mv /tmp/docket.git .git
     ${checkOut}
     ${leftovers}
+    [ ! -e ${usesSource} ] || echo "$tree"
     ${hideLeftovers}
     # Git reads every file again that is as new as the index.
     [ "$SECONDS" -lt 2 ] || git update-index -q --refresh --force-write-index`;

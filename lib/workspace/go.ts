@@ -25,6 +25,7 @@ export function goRecipe({ files }: Survey): Recipe {
       .join("\n"),
     rebuilds: true,
     inputs,
+    covered: inputs.map(([path]) => path),
     // Versions are checked against go.sum. An install's own GOPROXY replaces this one.
     env: {
       GOPATH: `${tools}/go`,

@@ -5,8 +5,12 @@ import { dropTarballs, inNode, redirectLockfiles } from "./lockfiles.ts";
 import { commandsOf, type Manager, managerEnv, prepareManager } from "./managers.ts";
 import { dependenciesOf, installInputs, lockfiles, packagesOf } from "./packages.ts";
 import type { Recipe } from "./recipe.ts";
+import { hideSource } from "./source-use.ts";
 import type { Survey } from "./survey.ts";
 import type { ProjectSettings } from "./types.ts";
+import { dropUnreachable } from "./unreachable.ts";
+
+const logs = "/tmp/docket.logs";
 
 const installEnv = `
 export CI=true HUSKY=0 PUPPETEER_SKIP_DOWNLOAD=1 CYPRESS_INSTALL_BINARY=0 PLAYWRIGHT_SKIP_BROWSER_DOWNLOAD=1
@@ -32,6 +36,7 @@ export function nodeRecipe(survey: Survey, manager: Manager, project: ProjectSet
     install: "",
     rebuilds: true,
     inputs: null,
+    covered: [],
     env: {
       npm_config_audit: "false",
       npm_config_fund: "false",
@@ -43,6 +48,8 @@ export function nodeRecipe(survey: Survey, manager: Manager, project: ProjectSet
   if (project.install === undefined && needsNothing(survey, manager)) return bare;
 
   const { install, rebuild } = commandsOf(manager);
+  const folders = [...packagesOf(survey).keys()];
+  const { inputs, covered } = installInputs(survey, manager.name !== "npm");
   const hasLockfile = lockfiles.some((file) => survey.files.has(file));
   return {
     ...bare,
@@ -50,14 +57,17 @@ export function nodeRecipe(survey: Survey, manager: Manager, project: ProjectSet
     prepare: `${installEnv}${prepareManager(manager)}
       ${hasLockfile ? inNode(redirectLockfiles, lockfiles, project.registries ?? []) : ""}`,
     install: `
-      install_packages() { ${install}; }
-      install_packages || {
-        dropped=$(${inNode(dropTarballs, lockfiles, [...packagesOf(survey).keys()])})
-        [ -n "$dropped" ] && install_packages || exit 1
+      export npm_config_logs_dir=${logs}
+      until rm -rf ${logs}; mkdir ${logs}; { ${install}; } 2>&1 | tee ${logs}/printed; do
+        dropped=$(${inNode(dropTarballs, lockfiles, folders)})
+        [ -n "$dropped" ] || dropped=$(${inNode(dropUnreachable, folders, logs)} 2>/dev/null)
+        [ -n "$dropped" ] || exit 1
         note "$dropped"
-      }
-      ${disarmHooks(survey)}timeout --foreground 300 ${rebuild} ||
-        note "A dependency's install script failed, so that dependency may not work."`,
-    inputs: installInputs(survey, manager.name !== "npm"),
+      done
+      ${disarmHooks(survey)}${hideSource(covered)}
+      timeout --foreground 300 ${rebuild} ||
+        note "A dependency's install script failed, so that dependency may not work. Such scripts cannot see the project's source."`,
+    inputs,
+    covered,
   };
 }

@@ -4,6 +4,7 @@ import picomatch from "picomatch";
 import semver from "semver";
 import { parse } from "yaml";
 import { z } from "zod";
+import type { Recipe } from "./recipe.ts";
 import type { Manifest, Survey } from "./survey.ts";
 
 const globs = z.array(z.string());
@@ -56,28 +57,43 @@ export const lockfiles = [
   "bun.lock",
   "bun.lockb",
 ];
-const installFiles = picomatch(
-  [
-    ...lockfiles,
-    "{pnpm-workspace.yaml,.pnpmfile.cjs,.npmrc,.yarnrc,.yarnrc.yml,bunfig.toml}",
-    "{patches,.yarn/patches,.yarn/plugins,.yarn/releases}/**",
-  ],
-  { dot: true },
-);
+const installFiles = [
+  ...lockfiles,
+  ...["pnpm-workspace.yaml", ".pnpmfile.cjs", ".npmrc", ".yarnrc", ".yarnrc.yml", "bunfig.toml"],
+  ...["patches", ".yarn/patches", ".yarn/plugins", ".yarn/releases"],
+];
 
-export function installInputs(survey: Survey, copiesFolders: boolean): unknown {
+/** The folders of the repository that a package manager is told to copy, where it would else link them. */
+function copiedByRequest({ heads }: Survey, packages: Map<string, Manifest>): string[] {
+  const settings = `${heads.get(".npmrc")}${heads.get("pnpm-workspace.yaml")}`;
+  const injects =
+    /inject-?workspace-?packages\W+true/i.test(settings) ||
+    [...packages.values()].some(({ dependenciesMeta }) =>
+      /"injected":true/.test(JSON.stringify(dependenciesMeta)),
+    );
+  const used = new Set([...packages.values()].flatMap((manifest) => Object.keys(dependenciesOf(manifest))));
+  const injected = [...packages].filter(([, { name = "" }]) => injects && used.has(name));
+  const overrides = ["overrides", "resolutions", "pnpm"].map((field) => packages.get(".")?.[field]);
+  const replaced = `${JSON.stringify(overrides)}${settings}`.matchAll(/\bfile:([^\s"']+)/g);
+  return [
+    ...injected.map(([folder]) => folder),
+    ...[...replaced].map(([, path = ""]) => posix.join(path, ".")),
+  ];
+}
+
+export function installInputs(survey: Survey, copiesFolders: boolean): Pick<Recipe, "inputs" | "covered"> {
   const packages = packagesOf(survey);
   const workspaces = [...packages].filter(([folder]) => folder !== ".");
   const versions = new Map(workspaces.map(([, { name, version }]) => [name, version]));
-  const copied: string[] = [];
+  const copied = copiedByRequest(survey, packages);
+  const copies = copiesFolders || /install-links\W+true/.test(survey.heads.get(".npmrc") ?? "");
 
   const manifests = [...packages].map(([folder, manifest]) => {
     const { dependencies, devDependencies, optionalDependencies, peerDependencies } = manifest;
     const groups = [dependencies, devDependencies, optionalDependencies, peerDependencies].map((group) =>
       Object.entries(group).map(([name, range]) => {
         const local = /^file:(.*)/.exec(range)?.[1];
-        if (local && (copiesFolders || /\.t(ar\.)?gz$/.test(local)))
-          copied.push(posix.join(folder, local, "."));
+        if (local && (copies || /\.t(ar\.)?gz$/.test(local))) copied.push(posix.join(folder, local, "."));
         else if (local) copied.push(posix.join(folder, local, "package.json"));
         // A release moves a workspace's version and the ranges that name it together; the link stays.
         return [name, semver.satisfies(versions.get(name) ?? "", range) ? "linked" : range];
@@ -86,11 +102,18 @@ export function installInputs(survey: Survey, copiesFolders: boolean): unknown {
     return [folder, groups, installFields.map((field) => manifest[field])];
   });
 
-  const isCopied = (path: string) =>
-    copied.some((local) => local === "." || path === local || path.startsWith(`${local}/`));
+  const patches = [...survey.files.keys()].filter(
+    (path) => path.endsWith(".patch") && !/test|fixture/.test(path),
+  );
+  const covered = [...installFiles, ...patches, ...copied]
+    .map((path) => path.replace(/\/$/, ""))
+    .filter((path) => !/^(\/|\.\.)/.test(path));
+  const isCovered = (path: string) =>
+    covered.some((local) => local === "." || path === local || path.startsWith(`${local}/`));
   const files = [...survey.files]
-    .filter(([path]) => installFiles(path) || isCopied(path))
+    .filter(([path]) => isCovered(path))
     .map(([path, hash]) => [path, (path === "package-lock.json" && survey.npmLockDigest) || hash]);
   // A manifest that does not parse has to reach the package manager, which says what is wrong.
-  return { manifests, files, broken: packages.has(".") ? null : survey.files.get("package.json") };
+  const broken = packages.has(".") ? null : survey.files.get("package.json");
+  return { inputs: { manifests, files, broken }, covered };
 }

@@ -12,6 +12,7 @@ import { lockfiles } from "./packages.ts";
 import { pythonRecipe } from "./python.ts";
 import { type Recipe, tools } from "./recipe.ts";
 import { quote } from "./shell.ts";
+import { watchSource } from "./source-use.ts";
 import type { Survey } from "./survey.ts";
 import type { ProjectSettings } from "./types.ts";
 
@@ -91,10 +92,14 @@ export async function planFor(survey: Survey, project: ProjectSettings, sandboxe
   const isNode = recipes.some(({ tool }) => tool === "node");
 
   const own = project.install;
-  const installs = own === undefined ? recipes.map((recipe) => recipe.install) : [`bash -ec ${quote(own)}`];
+  const ownInputs = own ? ownInstallInputs(survey, own) : [];
+  const covered = [...recipes.flatMap((recipe) => recipe.covered), ...ownInputs.map(([path]) => path)];
+  // JavaScript's comes last, since it ends with the source hidden.
+  const usual = recipes.toReversed().map((recipe) => recipe.install);
+  const installs = own === undefined ? usual : own ? [watchSource(covered, `bash -ec ${quote(own)}`)] : [];
   const install = [...recipes.map((recipe) => recipe.prepare), ...installs].join("\n");
   const env = Object.assign({}, ...recipes.map((recipe) => recipe.env));
-  const inputs = [recipes.map((recipe) => recipe.inputs), own && ownInstallInputs(survey, own)];
+  const inputs = [recipes.map((recipe) => recipe.inputs), ownInputs];
   const registries = recipes.flatMap((recipe) => recipe.registry ?? []);
   return {
     tree: survey.tree,

@@ -2,6 +2,7 @@
 import { workTree } from "#lib/sandbox/sandbox.ts";
 import { type Recipe, tools } from "./recipe.ts";
 import { quote } from "./shell.ts";
+import { usesSource } from "./source-use.ts";
 import type { Survey } from "./survey.ts";
 
 const venv = `${tools}/venv`;
@@ -15,6 +16,7 @@ export function pythonRecipe({ files }: Survey): Recipe {
   const paths = [...files.keys()];
   const requirements = paths.filter(isForTests).map((path) => `-r ${quote(path)}`);
   const isPackage = files.has("pyproject.toml") || files.has("setup.py");
+  const inputs = [...files].filter(([path]) => projectFiles.includes(path) || isRequirements(path));
   const project = "--editable '.[test,tests,testing]'";
   return {
     tool: "python",
@@ -32,9 +34,12 @@ export function pythonRecipe({ files }: Survey): Recipe {
         ? `pip install ${project} || note "pip could not install the project, so it runs from its source with the packages that are there."`
         : "",
       "python -c 'import pytest' 2>/dev/null || pip install pytest",
+      // pip copies a folder of the project that a requirement names without --editable.
+      `if grep -qs '"dir_info": {}' ${venv}/lib/*/site-packages/*/direct_url.json; then touch ${usesSource}; fi`,
     ].join("\n"),
     rebuilds: false,
-    inputs: [...files].filter(([path]) => projectFiles.includes(path) || isRequirements(path)),
+    inputs,
+    covered: inputs.map(([path]) => path),
     // Bytecode is checked by size and whole seconds, so it can outlive a quick edit.
     env: { VIRTUAL_ENV: venv, PYTHONPATH: `${workTree}/src:${workTree}`, PYTHONDONTWRITEBYTECODE: "1" },
     path: [`${venv}/bin`],

@@ -15,6 +15,8 @@ export type Recipe = {
   rebuilds: boolean;
   /** Everything, beside the scripts, that the installed environment depends on. */
   inputs: unknown;
+  /** The files and folders that `inputs` stands for. */
+  covered: string[];
   /** Set for the install and for every later command. */
   env: Record<string, string>;
   path: string[];

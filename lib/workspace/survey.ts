@@ -44,7 +44,7 @@ export GIT_INDEX_FILE=/tmp/docket.survey
 git read-tree "$tree"
 echo "$tree"; git ls-files -z --stage
 search() { printf '\0\0\0\1'; git grep --cached -z -I "$@" || [ $? = 1 ]; }
-search -e '' -- ':(glob)**/package.json' ':(glob)**/.gitignore' pnpm-workspace.yaml \
+search -e '' -- ':(glob)**/package.json' ':(glob)**/.gitignore' pnpm-workspace.yaml .npmrc \
   ':(glob)**/jest.config.*' ':(glob)**/vite.config.*' ':(glob)**/vitest.*' ':(exclude,glob)**/node_modules/**'
 search -E -e '^(lockfileVersion|__metadata):' -- pnpm-lock.yaml yarn.lock
 search -o -E -e "(from|import|require) *\(? *['\"][^'\" ]+['\"]" -- \

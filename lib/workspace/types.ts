@@ -5,6 +5,12 @@ export type { Source };
 /** One bounded piece of a long job. `State` and `Result` are JSON, and a step may be repeated. */
 export type Step<State, Result> = { done: false; state: State } | { done: true; result: Result };
 
+/** Text by key, forgotten after an hour at the latest. */
+export type Memory = {
+  get(key: string): Promise<string | undefined>;
+  set(key: string, value: string): Promise<void>;
+};
+
 /** What a step needs from the process that runs it. */
 export type Host = {
   sandboxes: Sandboxes;
@@ -13,6 +19,8 @@ export type Host = {
   waitMs: number;
   /** A binary git patch, for requests whose `changes` come from one. */
   patch?: () => Promise<Uint8Array>;
+  /** Where a proof leaves its control for the next proof of the same base. */
+  memory?: Memory | undefined;
   onProgress?: (message: string) => void;
 };
 

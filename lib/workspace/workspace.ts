@@ -20,6 +20,7 @@ export type WorkspaceState = {
   /** How often a command or a snapshot vanished. */
   losses: number;
   plan?: Plan | undefined;
+  isInstalling?: boolean;
   isBuilding?: boolean;
 };
 
@@ -29,13 +30,14 @@ type Next = Step<WorkspaceState, WorkspaceResult>;
 const buildTimeoutMs = 15 * 60_000;
 const mostLosses = 5;
 
-export function startWorkspace(request: WorkspaceRequest): WorkspaceState {
-  return { request, timings: { installMs: 0, buildMs: 0 }, losses: 0 };
+/** `plan` is that of another workspace with the same tree and settings, and saves reading the tree. */
+export function startWorkspace(request: WorkspaceRequest, plan?: Plan): WorkspaceState {
+  return { request, plan, timings: { installMs: 0, buildMs: 0 }, losses: 0 };
 }
 
 export async function stepWorkspace(before: WorkspaceState, host: Host): Promise<Next> {
   const { request } = before;
-  const plan = before.plan ?? (await makePlan(request, host));
+  const plan = before.plan ?? (await planWorkspace(request, host));
   const state = { ...before, plan };
   const needsBuild = plan.build !== null || plan.hooks.length > 0;
 
@@ -46,9 +48,9 @@ export async function stepWorkspace(before: WorkspaceState, host: Host): Promise
   if (environment) return (needsBuild ? startBuild : open)(state, environment, host);
   if (plan.isBorrowed) return { done: false, state: { ...state, plan: undefined } };
 
-  if (!before.plan) host.onProgress?.("Installing dependencies");
+  if (!before.isInstalling) host.onProgress?.("Installing dependencies");
   const installed = await install(plan, request, host);
-  if (installed === "running") return { done: false, state };
+  if (installed === "running") return { done: false, state: { ...state, isInstalling: true } };
   if (installed === "lost") return again(state, "install", host);
   const next = { ...state, timings: { ...state.timings, installMs: state.timings.installMs + installed.ms } };
   return installed.logTail === undefined
@@ -56,7 +58,7 @@ export async function stepWorkspace(before: WorkspaceState, host: Host): Promise
     : fail(next, "install", installed.logTail, host);
 }
 
-async function makePlan(request: WorkspaceRequest, host: Host): Promise<Plan> {
+export async function planWorkspace(request: WorkspaceRequest, host: Host): Promise<Plan> {
   const history = { source: host.source, commits: commitsOf(request) };
   const sandbox = await host.sandboxes.create(request.name, { history });
   try {

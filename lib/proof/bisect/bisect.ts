@@ -6,7 +6,15 @@ import type { Host, Step } from "#lib/workspace/types.ts";
 import { startWorkspace, stepWorkspace, type WorkspaceState } from "#lib/workspace/workspace.ts";
 import type { Plan } from "../plan.ts";
 import { printable } from "../printable.ts";
-import { type Context, planTests, type Reference, runCheck, treeOf, treeSandbox } from "./checks.ts";
+import {
+  type Context,
+  planTests,
+  type Ready,
+  type Reference,
+  runCheck,
+  treeOf,
+  treeSandbox,
+} from "./checks.ts";
 import { withHistory } from "./history.ts";
 import { type Conclusion, decide, oldestBad, type Probe, standing } from "./search.ts";
 import { type Attempt, type Bisect, type BisectRequest, type Observation, reasons } from "./types.ts";
@@ -18,7 +26,7 @@ export type BisectState = {
   reference?: Reference | undefined;
   /** The bad commit's installed dependencies. */
   environment?: string | undefined;
-  trying?: (Probe & { losses: number } & ({ workspace: WorkspaceState } | { isBuilt: boolean })) | undefined;
+  trying?: (Probe & { losses: number } & ({ workspace: WorkspaceState } | Ready)) | undefined;
 };
 
 type Next = Step<BisectState, Bisect>;
@@ -48,7 +56,8 @@ export async function stepBisect(state: BisectState, host: Host): Promise<Next> 
     if (result.kind === "failed")
       return record(trying, { outcome: result.stage, detail: printable(result.logTail) }, state, host);
     const rigour = trying.rigour === "borrowed" && !result.isBorrowed ? "own" : trying.rigour;
-    const ready = { commit: trying.commit, losses: trying.losses, rigour, isBuilt: result.build !== null };
+    const { commit, losses } = trying;
+    const ready = { commit, losses, rigour, isBuilt: result.build !== null, notes: result.notes };
     return {
       done: false,
       state: { ...state, environment: state.environment ?? result.environment, trying: ready },
@@ -56,7 +65,7 @@ export async function stepBisect(state: BisectState, host: Host): Promise<Next> 
   }
 
   const context = { ...state, host, attempt: attempts.length, losses: trying.losses };
-  const checked = await runCheck(trying.isBuilt, context);
+  const checked = await runCheck(trying, context);
   if (checked === "running") return { done: false, state };
   await host.sandboxes.destroy(treeSandbox(context));
   if (checked === "lost") return begin(trying, trying.losses + 1, state, host);

@@ -7,13 +7,15 @@ import { makePlan, type Plan } from "../plan.ts";
 import { printable } from "../printable.ts";
 import { passedIn, type Test, titleOf, withStatus } from "../results.ts";
 import { narrowTo, suitesFor, type Target } from "../targets.ts";
-import { stepTrial } from "../trial.ts";
+import { type Setup, stepTrial } from "../trial.ts";
 import type { ProofRequest } from "../types.ts";
 import { isSameFailure, type Symptoms, symptomsOf } from "./symptoms.ts";
 import type { BisectRequest, CommandCheck, Observation, TestsCheck } from "./types.ts";
 
 /** How the bug showed at the bad commit. */
 export type Reference = { ms: number; symptoms: Symptoms; timedOut?: boolean; tests?: Test[] };
+
+export type Ready = Pick<Setup, "isBuilt" | "notes">;
 
 export type Checked = (Observation & { seen?: Reference }) | "running" | "lost";
 
@@ -64,9 +66,9 @@ function limitMs({ request, reference }: Context): number {
 }
 
 /** Starts the check in the ready workspace, if it has not started, and waits for it. */
-export function runCheck(isBuilt: boolean, context: Context): Promise<Checked> {
+export function runCheck(ready: Ready, context: Context): Promise<Checked> {
   const { check } = context.request;
-  return "run" in check ? runCommand(check, context) : runTests(check, isBuilt, context);
+  return "run" in check ? runCommand(check, context) : runTests(check, ready, context);
 }
 
 async function runCommand({ run }: CommandCheck, context: Context): Promise<Checked> {
@@ -100,7 +102,7 @@ function targetsFor(plan: Plan, tests: Test[] | undefined): Target[] {
   return tests ? narrowTo(tests, all) : all;
 }
 
-async function runTests(check: TestsCheck, isBuilt: boolean, context: Context): Promise<Checked> {
+async function runTests(check: TestsCheck, ready: Ready, context: Context): Promise<Checked> {
   const { request, host, plan, reference, attempt, losses } = context;
   if (!plan) throw new Error("The reproduction's tests were not planned.");
   const trial = {
@@ -109,13 +111,15 @@ async function runTests(check: TestsCheck, isBuilt: boolean, context: Context): 
     targets: targetsFor(plan, reference?.tests),
     limitMs: limitMs(context),
   };
-  const setup = { readyAt: 0, buildMs: 0, isBuilt, notes: [] };
+  const setup = { readyAt: 0, buildMs: 0, isBuilt: ready.isBuilt, notes: ready.notes };
   const step = await stepTrial({ losses, setup }, trial, { request: asProof(request, check), plan, host });
   if (!step.done) return "workspace" in step.state ? "lost" : "running";
 
   const { run } = step.result;
   const isNamed = (test: Test) => check.failedBefore.includes(titleOf(test));
-  const failures = withStatus(run, "failed").filter((test) => isNamed(test) && !excuseFor(test, plan));
+  const failures = withStatus(run, "failed").filter(
+    (test) => isNamed(test) && !excuseFor(test, plan, run.lacks),
+  );
   const symptoms = {
     errors: symptomsOf(failures.map(({ message }) => message).join("\n")).errors,
     tests: [],

@@ -25,7 +25,10 @@ module.exports = function (runner) {
   neverBail(runner.suite);
   runner.on("test", record("started"));
   runner.on("pass", record("passed"));
-  runner.on("fail", record("failed"));
+  // As in other runners, a test fails if what sets it up does.
+  const blamed = (failed) =>
+    (failed.type === "hook" && /^"before each"/.test(failed.title) && failed.ctx.currentTest) || failed;
+  runner.on("fail", (failed, error) => record("failed")(blamed(failed), error));
   runner.on("pending", record("skipped"));
 };
 `;

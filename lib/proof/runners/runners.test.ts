@@ -91,6 +91,18 @@ test.for([
   expect([proof.verdict, names(proof.failedBefore)]).toEqual(["reproduced", ["test/abs.test.js > negates"]]);
 });
 
+test("mocha charges a bug that shows in `beforeEach` to the test that it sets up", async () => {
+  const throwing = library.buggy.replace("=> n;", "=> n.toFixed(n) * 1;");
+  const { prove, file, doubles } = suiteIn("mocha", "mocha", { "lib.js": throwing });
+  const proof = await prove({
+    "test/abs.test.js": file(`describe("set up", () => { beforeEach(() => lib.abs(-1)); ${doubles} });`),
+  });
+  expect([proof.verdict, names(proof.failedBefore)]).toEqual([
+    "reproduced",
+    ["test/abs.test.js > set up > doubles"],
+  ]);
+});
+
 test("a new `only` silences the other tests, which mocha does not even mention", async () => {
   const { prove, file, negates } = suiteIn("mocha", "mocha");
   const proof = await prove({

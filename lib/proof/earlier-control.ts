@@ -1,0 +1,33 @@
+/**
+ * The control depends on nothing of the head, so a proof may take that of a recent proof of the same
+ * base. Only a control in which no test failed is kept: such a one can excuse no failure at the head.
+ */
+import { hash } from "#lib/workspace/plan.ts";
+import type { Trial } from "./judging.ts";
+import { pack, type Run, unpack, withStatus } from "./results.ts";
+import type { Context, TrialResult } from "./trial.ts";
+
+const note = "The control is that of a proof of the same base within the last hour.";
+
+async function keyOf({ name, targets }: Trial, { request, plan, host }: Context) {
+  // With no fix the control is short, and alone tells a new failure from one that the clock has brought.
+  if (!host.memory || name !== "control" || !plan.changesSource || !request.fillsCache.base) return undefined;
+  const { base, project, timeoutMs } = request;
+  const toolchain = await host.sandboxes.toolchain({ node: "*", ...project.toolchain });
+  const suites = targets.map(({ suite, files }) => [suite, plan.suites[suite], files]);
+  return hash([host.source.key, base, project, timeoutMs, toolchain, suites, plan.clues.expectedToFail.base]);
+}
+
+export async function keepControl(trial: Trial, run: Run, context: Context): Promise<void> {
+  const isClean = withStatus(run, "failed").length === 0 && withStatus(run, "passed").length > 0;
+  const key = isClean && (await keyOf(trial, context));
+  if (key) await context.host.memory?.set(key, pack(run));
+}
+
+export async function earlierControl(trial: Trial, context: Context): Promise<TrialResult | undefined> {
+  const key = await keyOf(trial, context);
+  const packed = key && (await context.host.memory?.get(key));
+  if (!packed) return undefined;
+  const setup = { readyAt: Date.now(), buildMs: 0, isBuilt: false, notes: [note], isEarlier: true };
+  return { run: unpack(packed), setup };
+}
