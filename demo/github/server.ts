@@ -7,6 +7,7 @@ import { GIT_PATHS, smartHttp } from "./api/smart-http.ts";
 import { createTraffic } from "./api/traffic.ts";
 import { downloadLog } from "./api/workflows.ts";
 import { type RepoOptions, seedRepo } from "./handles/repo.ts";
+import { appPages } from "./pages/apps.ts";
 import { oauth } from "./pages/oauth.ts";
 import { pages } from "./pages/routes.ts";
 import { account } from "./records.ts";
@@ -47,7 +48,7 @@ export async function startGitHub(options: GitHubOptions) {
   for (const path of ["/api/v3/*", "/login/oauth/access_token", ...GIT_PATHS])
     routes.use(path, traffic.middleware);
   routes.route("/api/v3", restApi(rateLimit)).route("/login/oauth", oauth()).route("/", smartHttp);
-  routes.get("/_logs/:ticket", downloadLog).route("/", pages);
+  routes.get("/_logs/:ticket", downloadLog).route("/", appPages).route("/", pages);
 
   const server = await listen(routes.fetch, options.port);
   site.url = server.url;
@@ -75,6 +76,9 @@ export async function startGitHub(options: GitHubOptions) {
     /** Changes the named permissions of the App and its installations. Null takes one away. */
     setAppPermissions(changes: Record<string, Level | null>) {
       for (const [name, level] of Object.entries(changes)) app.permissions[name] = level ?? undefined;
+    },
+    unsubscribe(event: string) {
+      webhooks.events = webhooks.events.filter((each) => each !== event);
     },
     /** Ends every installation token, as an hour's wait would. */
     expireTokens() {

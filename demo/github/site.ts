@@ -5,15 +5,24 @@ import { Webhooks } from "./webhooks.ts";
 
 export const secret = (bytes = 20) => randomBytes(bytes).toString("hex");
 
-// Making a key is the slowest part of starting, so a process makes one.
-let keys: { publicKey: string; privateKey: string } | undefined;
-
-export function createSite(options: { directory: string; webhookUrl?: string; consoleUrl?: string }): Site {
-  keys ??= generateKeyPairSync("rsa", {
+export const newKeys = () =>
+  generateKeyPairSync("rsa", {
     modulusLength: 2048,
     publicKeyEncoding: { type: "spki", format: "pem" },
     privateKeyEncoding: { type: "pkcs1", format: "pem" },
   });
+
+export const newSecrets = () => ({
+  webhookSecret: secret(),
+  clientId: `Iv23${secret(8)}`,
+  clientSecret: secret(),
+});
+
+// Making a key is the slowest part of starting, so a process makes one.
+let keys: ReturnType<typeof newKeys> | undefined;
+
+export function createSite(options: { directory: string; webhookUrl?: string; consoleUrl?: string }): Site {
+  keys ??= newKeys();
   const accounts: Site["accounts"] = new Map();
   for (const login of ["maintainer", "reporter", "triager", "outsider"]) account({ accounts }, login);
   const bot = account({ accounts }, "docket-demo[bot]");
@@ -33,9 +42,7 @@ export function createSite(options: { directory: string; webhookUrl?: string; co
       deployments: "read",
     },
     ...keys,
-    webhookSecret: secret(),
-    clientId: `Iv23${secret(8)}`,
-    clientSecret: secret(),
+    ...newSecrets(),
   };
   const { directory, consoleUrl } = options;
   const webhooks = new Webhooks(app, options.webhookUrl);

@@ -1,5 +1,6 @@
 import { createHmac, randomUUID } from "node:crypto";
 import { timestamp } from "./records.ts";
+import { EVENT_PERMISSIONS } from "./shapes/repos.ts";
 import type { App } from "./state.ts";
 
 export interface Delivery {
@@ -15,9 +16,14 @@ export interface Delivery {
 
 const TIMEOUT_MS = 10_000;
 
+export const isLoopback = (url: string) =>
+  ["127.0.0.1", "localhost", "[::1]"].includes(new URL(url).hostname);
+
 /** Sends deliveries one at a time, in order. Like GitHub, it never retries one by itself. */
 export class Webhooks {
   url: string | undefined;
+  /** What the App subscribes to. */
+  events = Object.keys(EVENT_PERMISSIONS);
   readonly deliveries: Delivery[] = [];
   readonly watchers: ((delivery: Delivery) => unknown)[] = [];
   readonly #app: App;
@@ -33,6 +39,7 @@ export class Webhooks {
   }
 
   publish(content: Omit<Delivery, "guid" | "attempts">) {
+    if (content.event in EVENT_PERMISSIONS && !this.events.includes(content.event)) return;
     const delivery = { guid: randomUUID(), attempts: [], ...content };
     this.deliveries.push(delivery);
     if (this.#held) this.#held.push(delivery);
@@ -71,7 +78,8 @@ export class Webhooks {
   }
 
   async #post({ guid, event, body }: Delivery): Promise<number> {
-    if (!this.url) return 0;
+    // Nothing leaves this computer.
+    if (!this.url || !isLoopback(this.url)) return 0;
     const signature = createHmac("sha256", this.#app.webhookSecret).update(body).digest("hex");
     const response = await fetch(this.url, {
       method: "POST",

@@ -32,6 +32,9 @@ const TIMEOUT_MS = 20_000;
 
 const variable = (service: Descriptor, part: string) => `DOCKET_${service.name.toUpperCase()}_${part}`;
 
+const settingsOf = (service: Descriptor, variables: Variables) => (part: string) =>
+  variables[variable(service, part)]?.trim() ?? "";
+
 function isListed(list: string, fullName: string): boolean {
   const name = fullName.toLowerCase();
   const entries = list.split(",").map((entry) => entry.trim().toLowerCase());
@@ -53,18 +56,36 @@ export function openConnector(
   const service = descriptors.find((descriptor) => descriptor.name === name);
   if (!service) return `There is no connector "${name}". Use one of: ${connectorNames.join(", ")}.`;
   const { title, hint } = service;
-  const setting = (part: string) => variables[variable(service, part)]?.trim() ?? "";
+  const setting = settingsOf(service, variables);
 
   if (!repository.enabled.includes(name))
     return `${title} is off for ${repository.fullName}. Add "${name}" to "connectors" in .github/docket.yml.`;
-  const token = setting("TOKEN");
-  if (!token) return `${title} has no token. The operator must set ${variable(service, "TOKEN")}. ${hint}`;
+  if (!setting("TOKEN"))
+    return `${title} has no token. The operator must set ${variable(service, "TOKEN")}. ${hint}`;
   if (!isListed(setting("REPOS"), repository.fullName))
     return `${repository.fullName} may not use ${title}. The operator must add it to ${variable(service, "REPOS")}.`;
+  return connect(service, setting);
+}
+
+/** Tries each connector's token. One that has neither a token nor a repository is switched off. */
+export function probeConnectors(variables: Variables) {
+  return descriptors.map((service) => {
+    const setting = settingsOf(service, variables);
+    const unset = ["TOKEN", "REPOS"].filter((part) => !setting(part));
+    const toSet = `Set ${unset.map((part) => variable(service, part)).join(" and ")} to use it.`;
+    async function probe() {
+      const relay = unset.length ? toSet : connect(service, setting);
+      return typeof relay === "string" ? { ok: false, hint: relay } : relay.probe();
+    }
+    return { name: service.name, isOff: unset.length === 2, probe };
+  });
+}
+
+function connect(service: Descriptor, setting: (part: string) => string): Relay | string {
   const url = setting("URL").replace(/\/+$/, "") || service.url;
   if (!keepsTokenPrivate(url))
     return `The operator must set ${variable(service, "URL")} to an https address, or to http on loopback.`;
-  return relayTo(service, token, url);
+  return relayTo(service, setting("TOKEN"), url);
 }
 
 function relayTo(service: Descriptor, token: string, url: string): Relay {

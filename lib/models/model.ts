@@ -20,6 +20,15 @@ export function splitModelName(name: string): { provider: string; id: string } {
   return { provider, id };
 }
 
+const directProvider = (provider: string) =>
+  Object.entries(providers).find(([known]) => known === provider)?.[1];
+
+/** The variable that holds the key for a model, so that no other provider is sent it. */
+export function keyVariable(name: string, baseUrl: string | undefined): string {
+  if (baseUrl) return "DOCKET_MODEL_API_KEY";
+  return directProvider(splitModelName(name).provider)?.key ?? "AI_GATEWAY_API_KEY";
+}
+
 /** Resolves `provider/id`: at the base URL if there is one, else with that provider's key, else at the gateway. */
 export function languageModel(env: Env, name: string): LanguageModel {
   const { provider, id } = splitModelName(name);
@@ -31,7 +40,7 @@ export function languageModel(env: Env, name: string): LanguageModel {
       supportsStructuredOutputs: true,
     })(id);
   }
-  const direct = Object.entries(providers).find(([known]) => known === provider)?.[1];
+  const direct = directProvider(provider);
   const apiKey = env.DOCKET_MODEL_API_KEY ?? (direct && env.variables[direct.key]);
   if (direct && apiKey) return direct.create({ apiKey })(id);
   if (env.variables.AI_GATEWAY_API_KEY || env.VERCEL) return gateway(name);

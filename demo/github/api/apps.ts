@@ -1,7 +1,8 @@
-import { Hono } from "hono";
+import { type Context, Hono } from "hono";
 import { createMiddleware } from "hono/factory";
 import { z } from "zod";
 import { reposOf } from "#demo/github/actions/repos.ts";
+import { convert } from "#demo/github/manifest.ts";
 import { findRepo, sameName, timestamp } from "#demo/github/records.ts";
 import { found, Refusal } from "#demo/github/refusal.ts";
 import { appJson, installationJson, repoJson } from "#demo/github/shapes/repos.ts";
@@ -17,6 +18,8 @@ const asApp = createMiddleware<SiteEnv>(async (c, next) => {
   await next();
 });
 apps.use("/app/*", asApp);
+
+apps.post("/app-manifests/:code/conversions", (c) => c.json(convert(c.var.site, c.req.param("code")), 201));
 
 apps.get("/app", (c) => {
   const { site } = c.var;
@@ -107,6 +110,31 @@ const OUTCOMES: Record<string, (status: number) => boolean> = {
   failure: (status) => status >= 400,
 };
 
+type Attempt = ReturnType<typeof attemptsOf>[number];
+
+const attemptJson = ({ id, status, at, delivery, index }: Attempt) => ({
+  id: String(id),
+  guid: delivery.guid,
+  delivered_at: at,
+  redelivery: index > 0,
+  status:
+    status === 0 ? "failed to connect to host" : status < 300 ? "OK" : `Invalid HTTP Response: ${status}`,
+  status_code: status,
+  event: delivery.event,
+  action: delivery.action,
+  installation_id: delivery.installationId,
+  repository_id: delivery.repositoryId,
+});
+
+/** The ids go out as bare numbers, with more digits than a double holds. */
+function withLongIds(c: Context, value: object) {
+  const json = JSON.stringify(value).replace(/"id":"(\d+)","guid"/g, '"id":$1,"guid"');
+  return c.body(json, 200, { "content-type": "application/json; charset=utf-8" });
+}
+
+const attemptOf = (c: Context<SiteEnv>) =>
+  found(attemptsOf(c.var.site).find(({ id }) => String(id) === c.req.param("id")));
+
 apps.get("/app/hook/deliveries", (c) => {
   const all = attemptsOf(c.var.site).filter(
     ({ status }) => OUTCOMES[c.req.query("status") ?? ""]?.(status) ?? true,
@@ -114,26 +142,20 @@ apps.get("/app/hook/deliveries", (c) => {
   const end = Number(c.req.query("cursor") ?? all.length);
   const start = Math.max(end - pageSize(c), 0);
   if (start > 0) link(c, "next", "cursor", start);
-  const listed = all.slice(start, end).map(({ id, status, at, delivery, index }) => ({
-    id: String(id),
-    guid: delivery.guid,
-    delivered_at: at,
-    redelivery: index > 0,
-    status:
-      status === 0 ? "failed to connect to host" : status < 300 ? "OK" : `Invalid HTTP Response: ${status}`,
-    status_code: status,
-    event: delivery.event,
-    action: delivery.action,
-    installation_id: delivery.installationId,
-    repository_id: delivery.repositoryId,
-  }));
-  // The ids go out as bare numbers, with more digits than a double holds.
-  const json = JSON.stringify(listed.reverse()).replace(/"id":"(\d+)"/g, '"id":$1');
-  return c.body(json, 200, { "content-type": "application/json; charset=utf-8" });
+  return withLongIds(c, all.slice(start, end).map(attemptJson).reverse());
+});
+
+apps.get("/app/hook/deliveries/:id", (c) => {
+  const attempt = attemptOf(c);
+  const { guid, event, body } = attempt.delivery;
+  return withLongIds(c, {
+    ...attemptJson(attempt),
+    request: { headers: { "X-GitHub-Delivery": guid, "X-GitHub-Event": event }, payload: JSON.parse(body) },
+    response: { headers: null, payload: null },
+  });
 });
 
 apps.post("/app/hook/deliveries/:id/attempts", (c) => {
-  const attempt = found(attemptsOf(c.var.site).find(({ id }) => String(id) === c.req.param("id")));
-  c.var.site.webhooks.send(attempt.delivery);
+  c.var.site.webhooks.send(attemptOf(c).delivery);
   return c.json({}, 202);
 });

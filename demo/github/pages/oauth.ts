@@ -8,6 +8,7 @@ import { people } from "#demo/github/records.ts";
 import { found, Refusal } from "#demo/github/refusal.ts";
 import { issueToken, secret } from "#demo/github/site.ts";
 import type { Account } from "#demo/github/state.ts";
+import { isLoopback } from "#demo/github/webhooks.ts";
 import { form, sameOrigin } from "./forms.ts";
 import { render, renderRefusal } from "./layout.ts";
 
@@ -18,7 +19,8 @@ function callbackOf(c: Context<SiteEnv>): URL {
   const { client_id, redirect_uri = "" } = c.req.query();
   if (client_id !== c.var.site.app.clientId) throw new Refusal(404, "No App has this client_id.");
   const callback = URL.parse(redirect_uri);
-  if (!callback || !["127.0.0.1", "localhost", "[::1]"].includes(callback.hostname)) {
+  const isRegistered = c.var.site.registration?.callbackUrls.includes(redirect_uri) ?? true;
+  if (!callback || !isLoopback(callback.href) || !isRegistered) {
     throw new Refusal(400, "The redirect_uri is not associated with this application.");
   }
   return callback;

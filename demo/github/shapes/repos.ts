@@ -44,13 +44,13 @@ export function appJson(site: Site, bot: Account) {
     client_id: clientId,
     owner: userJson(site, owner),
     permissions,
-    events: Object.keys(EVENT_PERMISSIONS),
+    events: site.webhooks.events,
   };
   return {
     ...identity("A", appIdOf(bot)),
     slug,
     name: slug,
-    html_url: site.url,
+    html_url: `${site.url}/github-apps/${slug}`,
     ...(bot === site.app.bot && own),
   };
 }
@@ -65,7 +65,7 @@ export function installationJson(site: Site, { id, account }: Installation) {
     target_type: account.type,
     repository_selection: "selected",
     permissions: site.app.permissions,
-    events: Object.keys(EVENT_PERMISSIONS),
+    events: site.webhooks.events,
     html_url: site.url,
     suspended_at: null,
   };
