@@ -37,6 +37,11 @@ const schema = z
     "Default events are not supported by permissions",
   );
 
+type Registration = { code: string; expiresAt: number; setupUrl?: string; callbackUrls: string[] };
+
+/** For each site whose App came from a manifest. */
+export const registrations = new WeakMap<Site, Registration>();
+
 export function parseManifest(text: string) {
   try {
     return schema.parse(JSON.parse(text));
@@ -63,12 +68,13 @@ export function register(site: Site, owner: Account, manifest: z.output<typeof s
 
   const code = secret();
   const { setup_url: setupUrl, callback_urls: callbackUrls } = manifest;
-  site.registration = { code, expiresAt: Date.now() + 3_600_000, setupUrl, callbackUrls };
+  registrations.set(site, { code, expiresAt: Date.now() + 3_600_000, setupUrl, callbackUrls });
   return code;
 }
 
 export function convert(site: Site, code: string) {
-  const { registration, app } = site;
+  const { app } = site;
+  const registration = registrations.get(site);
   const isGood = registration?.code === code && registration.expiresAt > Date.now();
   found(isGood ? registration : null).expiresAt = 0;
   return {

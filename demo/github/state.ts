@@ -48,8 +48,6 @@ export interface Site {
   consoleUrl?: string;
   directory: string;
   app: App;
-  /** Set for an App that came from a manifest. */
-  registration?: { code: string; expiresAt: number; setupUrl?: string; callbackUrls: string[] };
   accounts: Map<string, Account>;
   installations: Installation[];
   repos: Repo[];

@@ -1,5 +1,7 @@
+import type { Env } from "#lib/config/env.ts";
 import { messageOf } from "#lib/config/log.ts";
 import { printable } from "#lib/proof/printable.ts";
+import { ownSecrets } from "#lib/screen/own-secrets.ts";
 
 /** `info` is a part that is switched off, or a fact worth knowing. Only `fail` stops Docket's work. */
 export type Status = "ok" | "info" | "warn" | "fail";
@@ -17,4 +19,8 @@ export async function check(name: string, advice: string, look: () => Promise<Fi
   return { name, status, hint: printable(hint) };
 }
 
-const sentence = (text: string) => text.trim().slice(0, 600).replace(/\.?$/, ".");
+const sentence = (text: string) => text.trim().replace(/\.?$/, ".");
+
+/** A provider's error can quote the key that it refused. */
+export const withoutSecrets = (text: string, { variables }: Env) =>
+  ownSecrets(variables).reduce((rest, secret) => rest.replaceAll(secret, "[secret]"), text);

@@ -7,7 +7,7 @@ import { findRepo, sameName, timestamp } from "#demo/github/records.ts";
 import { found, Refusal } from "#demo/github/refusal.ts";
 import { appJson, installationJson, repoJson } from "#demo/github/shapes/repos.ts";
 import { issueToken } from "#demo/github/site.ts";
-import type { Site } from "#demo/github/state.ts";
+import type { Installation, Site } from "#demo/github/state.ts";
 import { allows, covers } from "./access.ts";
 import { byId, input, link, page, pageSize, type SiteEnv } from "./http.ts";
 
@@ -19,26 +19,35 @@ const asApp = createMiddleware<SiteEnv>(async (c, next) => {
 });
 apps.use("/app/*", asApp);
 
+const subscribedJson = (site: Site, installation: Installation) => ({
+  ...installationJson(site, installation),
+  events: site.webhooks.events,
+});
+
 apps.post("/app-manifests/:code/conversions", (c) => c.json(convert(c.var.site, c.req.param("code")), 201));
 
 apps.get("/app", (c) => {
   const { site } = c.var;
-  return c.json({ ...appJson(site, site.app.bot), installations_count: site.installations.length });
+  return c.json({
+    ...appJson(site, site.app.bot),
+    events: site.webhooks.events,
+    installations_count: site.installations.length,
+  });
 });
 
 apps.get("/app/installations", (c) =>
-  c.json(page(c, c.var.site.installations).map((each) => installationJson(c.var.site, each))),
+  c.json(page(c, c.var.site.installations).map((each) => subscribedJson(c.var.site, each))),
 );
 
 apps.get("/app/installations/:id", (c) =>
-  c.json(installationJson(c.var.site, byId(c, c.var.site.installations))),
+  c.json(subscribedJson(c.var.site, byId(c, c.var.site.installations))),
 );
 
 apps.on("GET", ["/repos/:owner/:name/installation", "/repositories/:id/installation"], asApp, (c) => {
   const { site } = c.var;
   const { owner, name, id } = c.req.param() as Record<string, string>;
   const repo = id ? site.repos.find((each) => each.id === Number(id)) : findRepo(site, `${owner}/${name}`);
-  return c.json(installationJson(site, found(repo?.installation)));
+  return c.json(subscribedJson(site, found(repo?.installation)));
 });
 
 const narrowing = z.object({

@@ -3,7 +3,7 @@ import { type Context, Hono } from "hono";
 import { html } from "hono/html";
 import { install } from "#demo/github/actions/repos.ts";
 import type { SiteEnv } from "#demo/github/api/http.ts";
-import { parseManifest, register } from "#demo/github/manifest.ts";
+import { parseManifest, register, registrations } from "#demo/github/manifest.ts";
 import { account, fullName } from "#demo/github/records.ts";
 import { found } from "#demo/github/refusal.ts";
 import { form, sameOrigin } from "./forms.ts";
@@ -78,7 +78,7 @@ appPages.post(INSTALL, sameOrigin, async (c) => {
   const chosen = await form(c);
   const repos = installable(c).filter(({ id }) => chosen[id]);
   for (const repo of repos) install(repo, account(site, "maintainer"));
-  const back = new URL(site.registration?.setupUrl ?? site.url);
+  const back = new URL(registrations.get(site)?.setupUrl ?? site.url);
   back.searchParams.set(
     "installation_id",
     `${found(repos[0]?.installation, "Choose a repository.", 422).id}`,

@@ -4,6 +4,7 @@ import { html } from "hono/html";
 import { auth } from "hono/utils/basic-auth";
 import { z } from "zod";
 import type { SiteEnv } from "#demo/github/api/http.ts";
+import { registrations } from "#demo/github/manifest.ts";
 import { people } from "#demo/github/records.ts";
 import { found, Refusal } from "#demo/github/refusal.ts";
 import { issueToken, secret } from "#demo/github/site.ts";
@@ -19,7 +20,7 @@ function callbackOf(c: Context<SiteEnv>): URL {
   const { client_id, redirect_uri = "" } = c.req.query();
   if (client_id !== c.var.site.app.clientId) throw new Refusal(404, "No App has this client_id.");
   const callback = URL.parse(redirect_uri);
-  const isRegistered = c.var.site.registration?.callbackUrls.includes(redirect_uri) ?? true;
+  const isRegistered = registrations.get(c.var.site)?.callbackUrls.includes(redirect_uri) ?? true;
   if (!callback || !isLoopback(callback.href) || !isRegistered) {
     throw new Refusal(400, "The redirect_uri is not associated with this application.");
   }

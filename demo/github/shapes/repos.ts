@@ -44,13 +44,13 @@ export function appJson(site: Site, bot: Account) {
     client_id: clientId,
     owner: userJson(site, owner),
     permissions,
-    events: site.webhooks.events,
+    events: Object.keys(EVENT_PERMISSIONS),
   };
   return {
     ...identity("A", appIdOf(bot)),
     slug,
     name: slug,
-    html_url: `${site.url}/github-apps/${slug}`,
+    html_url: site.url,
     ...(bot === site.app.bot && own),
   };
 }
@@ -65,7 +65,7 @@ export function installationJson(site: Site, { id, account }: Installation) {
     target_type: account.type,
     repository_selection: "selected",
     permissions: site.app.permissions,
-    events: site.webhooks.events,
+    events: Object.keys(EVENT_PERMISSIONS),
     html_url: site.url,
     suspended_at: null,
   };

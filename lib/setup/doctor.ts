@@ -1,0 +1,55 @@
+/** Tries each part that Docket depends on. It never throws: a fault is a failed check, with a hint. */
+import type { Env } from "#lib/config/env.ts";
+import { probeConnectors } from "#lib/connectors/relay.ts";
+import { githubApp } from "#lib/github/app.ts";
+import type { Docket } from "#lib/runtime.ts";
+import { type Check, check, withoutSecrets } from "./check.ts";
+import { checkDatabase, checkMigrations } from "./checks/database.ts";
+import { checkGitHub } from "./checks/github.ts";
+import { checkJobs } from "./checks/jobs.ts";
+import { checkModels } from "./checks/models.ts";
+import { checkSandbox } from "./checks/sandbox.ts";
+
+/** It starts a sandbox, and pays for a few tokens of each model. */
+export function diagnose(docket: Docket): Promise<Check[]> {
+  const { env, db, github, sandboxes } = docket;
+  return gather(env, [
+    checkDatabase(env, async () => db),
+    checkMigrations(db),
+    checkJobs(docket),
+    checkGitHub(env, github),
+    checkSandbox(sandboxes),
+    checkModels(env),
+    checkConnectors(env),
+  ]);
+}
+
+/** All that can be learnt when the database did not open. */
+export function diagnoseWithoutDatabase(env: Env, error: unknown): Promise<Check[]> {
+  return gather(env, [
+    checkDatabase(env, () => Promise.reject(error)),
+    checkGitHub(env, githubApp(env)),
+    checkModels(env),
+    checkConnectors(env),
+  ]);
+}
+
+async function gather(env: Env, checks: Promise<Check | Check[]>[]): Promise<Check[]> {
+  const all = [...(await Promise.all(checks)).flat(), ...dryRunNotice(env)];
+  return all.map((each) => ({ ...each, hint: withoutSecrets(each.hint, env) }));
+}
+
+function checkConnectors(env: Env): Promise<Check[]> {
+  const checks = probeConnectors(env.variables).map(({ name, isOff, probe }) =>
+    check(name, "", async () => {
+      const { ok, hint } = await probe();
+      return isOff ? { status: "info", hint: `Switched off. ${hint}` } : { status: ok ? "ok" : "fail", hint };
+    }),
+  );
+  return Promise.all(checks);
+}
+
+function dryRunNotice({ variables }: Env): Check[] {
+  const hint = "Docket writes nothing to GitHub. To go live, set DOCKET_DRY_RUN=false and restart it.";
+  return variables.DOCKET_DRY_RUN === "true" ? [{ name: "dry run", status: "info", hint }] : [];
+}
