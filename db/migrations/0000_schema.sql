@@ -173,6 +173,14 @@ CREATE TABLE "sandbox_records" (
 	"value" text NOT NULL
 );
 --> statement-breakpoint
+CREATE TABLE "setup" (
+	"is_only_row" boolean PRIMARY KEY DEFAULT true NOT NULL,
+	"step" text NOT NULL,
+	"key_hash" text NOT NULL,
+	"session_hash" text NOT NULL,
+	"sealed" text
+);
+--> statement-breakpoint
 ALTER TABLE "candidates" ADD CONSTRAINT "candidates_case_id_cases_id_fk" FOREIGN KEY ("case_id") REFERENCES "public"."cases"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
 ALTER TABLE "cases" ADD CONSTRAINT "cases_repository_id_repositories_id_fk" FOREIGN KEY ("repository_id") REFERENCES "public"."repositories"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
 ALTER TABLE "checkpoints" ADD CONSTRAINT "checkpoints_case_id_cases_id_fk" FOREIGN KEY ("case_id") REFERENCES "public"."cases"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint

@@ -1,3 +1,5 @@
+import { githubSite } from "#lib/auth/sign-in.ts";
+import type { Docket } from "#lib/runtime.ts";
 import type { GitHubApp } from "#lib/github/app.ts";
 import type { Granted } from "./permissions.ts";
 
@@ -12,4 +14,14 @@ export async function readInstallations(github: GitHubApp): Promise<Installation
     permissions,
     events,
   }));
+}
+
+/** Where the App is installed, and the page that installs it. */
+export async function readInstallState({ env, github }: Docket): Promise<{ url: string; accounts: string[] }> {
+  const [{ slug }, installations] = await Promise.all([github.identity(), readInstallations(github)]);
+  const folder = env.GITHUB_API_URL.endsWith("/api/v3") ? "github-apps" : "apps";
+  return {
+    url: `${githubSite(env.GITHUB_API_URL)}/${folder}/${slug}/installations/new`,
+    accounts: installations.map(({ account }) => account),
+  };
 }
