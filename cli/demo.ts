@@ -11,7 +11,7 @@ export async function demo({ port }: { port: number }): Promise<void> {
   // A folder of its own, as each start clears it.
   const directory = join(DOCKET_DATA_DIR, "demo");
   mkdirSync(directory, { recursive: true, mode: 0o700 });
-  lockFolder(directory);
+  const unlock = lockFolder(directory);
 
   const { env, githubUrl, play } = await startDemo({
     directory,
@@ -19,6 +19,8 @@ export async function demo({ port }: { port: number }): Promise<void> {
     hasModel: !!DOCKET_MODEL,
   });
   Object.assign(process.env, env);
+  // The database takes the lock from here on.
+  unlock();
   await server.serve();
   await play();
   console.log(`The demo is running at ${server.url}

@@ -1,25 +1,33 @@
-import { existsSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
+import type { DatabaseSync } from "node:sqlite";
 
-/** Two processes on one PGlite folder would corrupt it. Returns the function that unlocks. */
+/** A lock that nothing refers to would be collected, and let go. */
+const held = new Set<DatabaseSync>();
+
+const busy = 5;
+
+/**
+ * Two processes on one PGlite folder would corrupt it. Returns the function that unlocks.
+ *
+ * SQLite is Node's only way to a lock that the kernel holds. Unlike a file with a process id, such a lock
+ * ends with its process, is not fooled by a reused id, and holds between containers that share a volume.
+ */
 export function lockFolder(directory: string): () => void {
-  const file = join(directory, "docket.pid");
-  if (existsSync(file)) {
-    const holder = Number(readFileSync(file, "utf8"));
-    // A restarted container often gets the id of the process that it replaces.
-    if (holder !== process.pid && isAlive(holder)) {
-      throw new Error(`Process ${holder} is using ${directory}. Stop it, or set another DOCKET_DATA_DIR.`);
-    }
-    rmSync(file);
-  }
-  writeFileSync(file, String(process.pid), { flag: "wx" });
-  return () => rmSync(file, { force: true });
-}
-
-function isAlive(pid: number): boolean {
+  const { DatabaseSync } = process.getBuiltinModule("node:sqlite");
+  const lock = new DatabaseSync(join(directory, "docket.lock"));
+  const holderFile = join(directory, "docket.pid");
   try {
-    return pid > 0 && process.kill(pid, 0);
+    lock.exec("pragma journal_mode = off; begin exclusive");
   } catch (error) {
-    return (error as NodeJS.ErrnoException).code === "EPERM";
+    lock.close();
+    if ((error as { errcode?: number }).errcode !== busy) throw error;
+    const holder = readFileSync(holderFile, { encoding: "utf8", flag: "a+" });
+    throw new Error(`Process ${holder} is using ${directory}. Stop it, or set another DOCKET_DATA_DIR.`);
   }
+  held.add(lock);
+  writeFileSync(holderFile, String(process.pid));
+  return () => {
+    if (held.delete(lock)) lock.close();
+  };
 }

@@ -22,14 +22,21 @@ export async function begin(form: FormData): Promise<string> {
   const secure = publicOrigin(await headers()).startsWith("https:");
   return enter(await getDocket(), field(form, "key")).then(async (cookie) => {
     // Lax, since GitHub's redirects have to carry it.
-    (await cookies()).set(cookieName, cookie, { httpOnly: true, sameSite: "lax", secure, maxAge: 7 * 24 * 3600 });
+    (await cookies()).set(cookieName, cookie, {
+      httpOnly: true,
+      sameSite: "lax",
+      secure,
+      maxAge: 7 * 24 * 3600,
+    });
     redirect("/setup");
   }, messageOf);
 }
 
 export async function submitModel(form: FormData): Promise<string> {
   const choice = { model: field(form, "model"), key: field(form, "key"), baseUrl: field(form, "baseUrl") };
-  return act("model", (session) => (form.has("skip") ? goTo(session, "start") : chooseModel(session, choice)));
+  return act("model", (session) =>
+    form.has("skip") ? goTo(session, "start") : chooseModel(session, choice),
+  );
 }
 
 export async function submitStart(form: FormData): Promise<string> {

@@ -5,11 +5,19 @@ import { begin, submitModel, submitStart } from "./actions.ts";
 
 /** The link only fills the field, so that a preview of it in a chat or a terminal does not use it up. */
 export function KeyForm({ env, given }: { env: Env; given: string }) {
-  const source = env.VERCEL ? "It is the value of DOCKET_SETUP_KEY." : "It is in the link that Docket printed as it started.";
+  const source = env.VERCEL
+    ? "It is the value of DOCKET_SETUP_KEY."
+    : "It is in the link that Docket printed as it started.";
   return (
     <div className="rounded-lg border p-4">
       <StepForm action={begin}>
-        <Field label="Set-up key" name="key" defaultValue={given} required help={`${source} It works once, and only this browser can go on.`} />
+        <Field
+          label="Set-up key"
+          name="key"
+          defaultValue={given}
+          required
+          help={`${source} It works once, and only this browser can go on.`}
+        />
         <button type="submit" className="button button-primary self-start">
           Begin
         </button>
@@ -28,8 +36,18 @@ export function ModelForm({ env }: { env: Env }) {
         required
         help="As provider/id. anthropic, openai and google are called directly, and any other through Vercel's AI Gateway."
       />
-      <Field label="API key" name="key" type="password" help="Leave it empty if Docket's environment has it already." />
-      <Field label="Server" name="baseUrl" type="url" help="Only for an OpenAI-compatible server: its address, which usually ends in /v1." />
+      <Field
+        label="API key"
+        name="key"
+        type="password"
+        help="Leave it empty if Docket's environment has it already."
+      />
+      <Field
+        label="Server"
+        name="baseUrl"
+        type="url"
+        help="Only for an OpenAI-compatible server: its address, which usually ends in /v1."
+      />
       <div className="flex flex-wrap gap-2">
         <button type="submit" className="button button-primary">
           Check with one small call
@@ -39,7 +57,8 @@ export function ModelForm({ env }: { env: Env }) {
         </button>
       </div>
       <p className="text-quiet text-xs">
-        With no model, Docket still labels issues, finds duplicates, proves people's pull requests and bisects.
+        With no model, Docket still labels issues, finds duplicates, proves people's pull requests and
+        bisects.
       </p>
     </StepForm>
   );
@@ -49,8 +68,8 @@ export function StartForm() {
   return (
     <StepForm action={submitStart}>
       <p>
-        In a dry run, Docket does its work and writes nothing to GitHub. The console shows each comment, label and
-        pull request that it would have sent. Model calls are real, and cost the same.
+        In a dry run, Docket does its work and writes nothing to GitHub. The console shows each comment, label
+        and pull request that it would have sent. Model calls are real, and cost the same.
       </p>
       <div className="flex flex-wrap gap-2">
         <button type="submit" className="button button-primary">

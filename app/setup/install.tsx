@@ -14,8 +14,8 @@ export async function Install({ session }: { session: Session }) {
     return (
       <>
         <p>
-          Vercel gives Docket no disk, so set these first. Paste them into the project's Settings → Environment
-          Variables as sensitive, for Production only. Then deploy again, and reload this page.
+          Vercel gives Docket no disk, so set these first. Paste them into the project's Settings →
+          Environment Variables as sensitive, for Production only. Then deploy again, and reload this page.
         </p>
         <div className="select-all">
           <Output>{formatVariables(toSet)}</Output>

@@ -34,7 +34,9 @@ export default async function Setup({ searchParams }: { searchParams: Promise<Pa
       )}
       {session ? (
         <Steps current={session.step} results={env.VERCEL ? {} : resultsOf(env)}>
-          {session.step === "app" && <AppForm site={githubSite(env.GITHUB_API_URL)} origin={origin} state={stateOf(session)} />}
+          {session.step === "app" && (
+            <AppForm site={githubSite(env.GITHUB_API_URL)} origin={origin} state={stateOf(session)} />
+          )}
           {session.step === "model" && <ModelForm env={env} />}
           {session.step === "start" && <StartForm />}
           {session.step === "install" && <Install session={session} />}

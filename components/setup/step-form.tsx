@@ -4,7 +4,13 @@ import { type ReactNode, startTransition, useActionState } from "react";
 import { tones } from "#components/tones.ts";
 
 /** The action gives its problem, or redirects. What was typed stays, which React's own submit would clear. */
-export function StepForm({ action, children }: { action(form: FormData): Promise<string>; children: ReactNode }) {
+export function StepForm({
+  action,
+  children,
+}: {
+  action(form: FormData): Promise<string>;
+  children: ReactNode;
+}) {
   const [problem, submit, isPending] = useActionState((_: string, form: FormData) => action(form), "");
   return (
     <form

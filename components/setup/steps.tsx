@@ -24,7 +24,9 @@ export function Steps({ current, results, children }: Props) {
             </h2>
             {index < at && <Badge tone="good">done</Badge>}
           </div>
-          {index < at && results[step] && <p className="wrap-anywhere -mt-2 text-quiet text-xs">{results[step]}</p>}
+          {index < at && results[step] && (
+            <p className="wrap-anywhere -mt-2 text-quiet text-xs">{results[step]}</p>
+          )}
           {index === at && children}
         </li>
       ))}

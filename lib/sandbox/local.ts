@@ -6,6 +6,7 @@ import { ownEtc } from "./bubblewrap.ts";
 import { claim, evict, touch } from "./cache.ts";
 import { startDetached, waitDetached } from "./detached.ts";
 import { digest, entries, exec, moveToTrash, remove, unless } from "./files.ts";
+import { forgetSource } from "./forget.ts";
 import { type Layout, layoutFile, readLayout, writeLayout } from "./layout.ts";
 import type { Limits } from "./limits.ts";
 import { inspectMachine, type Machine, systemPath } from "./machine.ts";
@@ -139,6 +140,7 @@ export function localSandboxes(directory: string, options: LocalOptions = {}): S
     list: async () => (await entries(join(root, "sandboxes"))).filter(isName).sort(),
     toolchain: (wanted) => chooseToolchain(wanted, systemPath),
     tags: listTags,
+    forget: (sourceKey) => forgetSource(root, sourceKey),
     hasSnapshot: async (key) => existsSync(await snapshotFolder(key)),
     claim: (key, name) => claim(root, key, name, (holder) => existsSync(layoutFile(folderOf(holder)))),
   };

@@ -97,6 +97,8 @@ export interface Sandboxes {
   claim(key: string, name: string): Promise<string>;
   /** Ends a sandbox, and keeps its disk as `key` unless that snapshot exists. */
   snapshot(name: string, key: string): Promise<void>;
+  /** Deletes all that is cached for the source of this key. */
+  forget(sourceKey: string): Promise<void>;
 }
 
 export class SnapshotMissing extends Error {}

@@ -7,20 +7,23 @@ import { type Check, check, withoutSecrets } from "./check.ts";
 import { checkDatabase, checkMigrations } from "./checks/database.ts";
 import { checkGitHub } from "./checks/github.ts";
 import { checkJobs } from "./checks/jobs.ts";
+import { checkContract } from "./checks/live.ts";
 import { checkModels } from "./checks/models.ts";
 import { checkSandbox } from "./checks/sandbox.ts";
 
-/** It starts a sandbox, and pays for a few tokens of each model. */
-export function diagnose(docket: Docket): Promise<Check[]> {
+/** It starts a sandbox, and pays for a few tokens of each model. `isLive` adds the sandbox contract. */
+export function diagnose(docket: Docket, { isLive = false } = {}): Promise<Check[]> {
   const { env, db, github, sandboxes } = docket;
+  const reads = [checkDatabase(env, async () => db), checkMigrations(db), checkGitHub(env, github)];
+  if (env.isPreview) return gather(env, reads);
   return gather(env, [
-    checkDatabase(env, async () => db),
-    checkMigrations(db),
+    ...reads,
     checkJobs(docket),
-    checkGitHub(env, github),
-    checkSandbox(sandboxes),
     checkModels(env),
     checkConnectors(env),
+    checkSandbox(sandboxes).then(async (first) =>
+      isLive && first.status === "ok" ? [first, ...(await checkContract(docket))] : first,
+    ),
   ]);
 }
 
@@ -35,7 +38,7 @@ export function diagnoseWithoutDatabase(env: Env, error: unknown): Promise<Check
 }
 
 async function gather(env: Env, checks: Promise<Check | Check[]>[]): Promise<Check[]> {
-  const all = [...(await Promise.all(checks)).flat(), ...dryRunNotice(env)];
+  const all = [...(await Promise.all(checks)).flat(), ...notices(env)];
   return all.map((each) => ({ ...each, hint: withoutSecrets(each.hint, env) }));
 }
 
@@ -49,7 +52,15 @@ function checkConnectors(env: Env): Promise<Check[]> {
   return Promise.all(checks);
 }
 
-function dryRunNotice({ variables }: Env): Check[] {
+function notices({ variables, isPreview }: Env): Check[] {
+  if (isPreview)
+    return [
+      {
+        name: "preview",
+        status: "info",
+        hint: "Jobs, sandboxes, models and connectors are off in a preview.",
+      },
+    ];
   const hint = "Docket writes nothing to GitHub. To go live, set DOCKET_DRY_RUN=false and restart it.";
   return variables.DOCKET_DRY_RUN === "true" ? [{ name: "dry run", status: "info", hint }] : [];
 }

@@ -1,6 +1,6 @@
 import { githubSite } from "#lib/auth/sign-in.ts";
-import type { Docket } from "#lib/runtime.ts";
 import type { GitHubApp } from "#lib/github/app.ts";
+import type { Docket } from "#lib/runtime.ts";
 import type { Granted } from "./permissions.ts";
 
 export type Installation = Granted & { account: string; url: string; isSuspended: boolean };
@@ -17,7 +17,10 @@ export async function readInstallations(github: GitHubApp): Promise<Installation
 }
 
 /** Where the App is installed, and the page that installs it. */
-export async function readInstallState({ env, github }: Docket): Promise<{ url: string; accounts: string[] }> {
+export async function readInstallState({
+  env,
+  github,
+}: Docket): Promise<{ url: string; accounts: string[] }> {
   const [{ slug }, installations] = await Promise.all([github.identity(), readInstallations(github)]);
   const folder = env.GITHUB_API_URL.endsWith("/api/v3") ? "github-apps" : "apps";
   return {

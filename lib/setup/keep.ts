@@ -35,5 +35,7 @@ export async function variablesToSet(session: Session): Promise<Variables | unde
 /** The names that the environment sets otherwise, and would win again at the next start. */
 export function outranked({ docket: { env } }: Session, variables: Variables): string[] {
   const saved = readVariables(variablesFile(env));
-  return Object.keys(variables).filter((name) => ![undefined, saved[name], variables[name]].includes(env.variables[name]));
+  return Object.keys(variables).filter(
+    (name) => ![undefined, saved[name], variables[name]].includes(env.variables[name]),
+  );
 }

@@ -20,6 +20,7 @@ const hash = (secret: string) => createHash("sha256").update(secret).digest("hex
 
 /** An App that was configured by hand never opens it. */
 export async function isOpen({ db, env }: Docket): Promise<boolean> {
+  if (env.isPreview) return false;
   const [row] = await db.select().from(setup);
   if (row && row.step !== "app") return row.step !== "closed";
   return appVariables.every((name) => !env[name]);

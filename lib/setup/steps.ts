@@ -48,11 +48,14 @@ export type ModelChoice = { model: string; key: string; baseUrl: string };
 /** Keeps a model only once it has answered. A blank key leaves the environment's in use. */
 export async function chooseModel(session: Session, { model, key, baseUrl }: ModelChoice): Promise<void> {
   const { env } = session.docket;
-  if (!/^[^/]+\/./.test(model)) throw new Error("Write the model as provider/id, such as anthropic/claude-sonnet-5-5.");
+  if (!/^[^/]+\/./.test(model))
+    throw new Error("Write the model as provider/id, such as anthropic/claude-sonnet-5-5.");
   if (baseUrl && !(/^https?:\/\//.test(baseUrl) && URL.canParse(baseUrl)))
     throw new Error("Write the server as a whole address, such as http://localhost:11434/v1.");
   if (/[^!-~]|["\\]/.test(model + key + baseUrl))
-    throw new Error("A field has a space, a quote or another character that does not belong. Paste it again.");
+    throw new Error(
+      "A field has a space, a quote or another character that does not belong. Paste it again.",
+    );
 
   const chosen = {
     DOCKET_MODEL: model,
@@ -76,5 +79,8 @@ export async function chooseStart(session: Session, isDryRun: boolean): Promise<
 
 function refuseIfOutranked(session: Session, chosen: Variables): void {
   const [name] = outranked(session, chosen);
-  if (name) throw new Error(`Docket's environment sets ${name} to something else, and outranks this page. Change it there.`);
+  if (name)
+    throw new Error(
+      `Docket's environment sets ${name} to something else, and outranks this page. Change it there.`,
+    );
 }

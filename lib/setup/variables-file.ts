@@ -9,7 +9,8 @@ export type Variables = Record<string, string | undefined>;
 
 export const variablesFile = (env: Env) => join(env.DOCKET_DATA_DIR, "docket.env");
 
-export const readVariables = (file: string): Variables => (existsSync(file) ? parseEnv(readFileSync(file, "utf8")) : {});
+export const readVariables = (file: string): Variables =>
+  existsSync(file) ? parseEnv(readFileSync(file, "utf8")) : {};
 
 /** The format has no escapes, so no value may hold a double quote or a backslash. */
 export const formatVariables = (variables: Variables) =>
@@ -21,7 +22,10 @@ export function addVariables(file: string, variables: Variables): void {
   const draft = `${file}.draft`;
   mkdirSync(dirname(file), { recursive: true, mode: 0o700 });
   rmSync(draft, { force: true });
-  writeFileSync(draft, formatVariables({ ...readVariables(file), ...variables }), { mode: 0o600, flush: true });
+  writeFileSync(draft, formatVariables({ ...readVariables(file), ...variables }), {
+    mode: 0o600,
+    flush: true,
+  });
   renameSync(draft, file);
 }
 
