@@ -2,8 +2,10 @@
 import { and, asc, eq, ne, or, sql } from "drizzle-orm";
 import type { Db } from "#db/connect.ts";
 import { type CaseRow, cases, events } from "#db/schema.ts";
+import { recordEvents } from "./audit.ts";
 import type { CaseEvent, Logged, Track } from "./events.ts";
 import { type Facts, foldEvents } from "./facts.ts";
+import { highlightsOf } from "./highlights.ts";
 import { isListed, statuses, statusOf, unmetConditions, verdictOf } from "./status.ts";
 
 /** An event whose key is already in the log is dropped. */
@@ -42,13 +44,23 @@ export function withCaseLocked<T>(db: Db, caseId: number, change: (tx: Db, row: 
 
 /** The caller holds the case's row lock. */
 export async function appendLocked(tx: Db, row: CaseRow, added: NewEvent[]): Promise<Facts> {
-  const values = added.map(({ key, ...data }) => ({ caseId: row.id, key, data }));
+  const values = added.map(({ key = null, ...data }) => ({ caseId: row.id, key, data }));
   const stored = values.length
-    ? await tx.insert(events).values(values).onConflictDoNothing().returning({ id: events.id })
+    ? await tx
+        .insert(events)
+        .values(values)
+        .onConflictDoNothing()
+        .returning({ id: events.id, key: events.key })
     : [];
-  const facts = await readFacts(tx, row.id);
+  const log = await readLog(tx, row.id);
+  const facts = foldEvents(log);
   if (stored.length) {
-    const summary = summarize(facts);
+    await recordEvents(
+      tx,
+      row,
+      values.filter((value) => stored.some(({ key }) => key === value.key)),
+    );
+    const summary = summarize(log, facts);
     const statusSince = summary.status === row.status ? undefined : sql`now()`;
     await tx
       .update(cases)
@@ -92,7 +104,7 @@ export function openCase(db: Db, key: CaseKey, first: NewEvent[]): Promise<numbe
 }
 
 /** The columns of a case's row that follow from its log. */
-export function summarize(facts: Facts) {
+export function summarize(log: Logged[], facts = foldEvents(log)) {
   const status = statusOf(facts);
   return {
     title: facts.report.title,
@@ -106,5 +118,6 @@ export function summarize(facts: Facts) {
     verdict: verdictOf(facts),
     unmet: unmetConditions(facts),
     listed: isListed(facts),
+    ...highlightsOf(log, facts),
   };
 }

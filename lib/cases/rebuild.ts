@@ -2,7 +2,7 @@ import { isDeepStrictEqual } from "node:util";
 import { asc, eq, gt, sql } from "drizzle-orm";
 import type { Db } from "#db/connect.ts";
 import { cases } from "#db/schema.ts";
-import { readFacts, summarize, withCaseLocked } from "./log.ts";
+import { readLog, summarize, withCaseLocked } from "./log.ts";
 
 const sliceMs = 45_000;
 
@@ -25,7 +25,7 @@ export async function rebuildRows(db: Db, after = 0) {
 
 function rebuildRow(db: Db, caseId: number): Promise<boolean> {
   return withCaseLocked(db, caseId, async (tx, row) => {
-    const summary = summarize(await readFacts(tx, caseId));
+    const summary = summarize(await readLog(tx, caseId));
     if (isDeepStrictEqual({ ...row, ...summary }, row)) return false;
     const statusSince = summary.status === row.status ? undefined : sql`now()`;
     await tx

@@ -1,12 +1,19 @@
 import { eq, sql } from "drizzle-orm";
 import type { Db } from "#db/connect.ts";
 import { type Repository, repositories } from "#db/schema.ts";
+import type { Env } from "#lib/config/env.ts";
 import { settingsInForce } from "#lib/config/settings.ts";
 
 export type RepositoryReading = Omit<Repository, "dryRun" | "removed" | "validSettings" | "pausedBy">;
 
 export const settingsOf = ({ settings, validSettings }: { settings: Buffer; validSettings?: Buffer }) =>
   settingsInForce(settings.toString(), validSettings?.toString());
+
+/** The operator can put every repository into a dry run. */
+export function settingsToActOn(repository: Repository, { variables }: Env) {
+  const { settings, error } = settingsOf(repository);
+  return { settings: { ...settings, dryRun: settings.dryRun || variables.DOCKET_DRY_RUN === "true" }, error };
+}
 
 export async function saveRepository(db: Db, reading: RepositoryReading): Promise<Repository> {
   const { settings, error } = settingsInForce(reading.settings.toString());

@@ -6,7 +6,7 @@ import type { Facts } from "#lib/cases/facts.ts";
 import { addIntents } from "#lib/cases/intents.ts";
 import type { Lease } from "#lib/cases/lease.ts";
 import { appendLocked, type NewEvent } from "#lib/cases/log.ts";
-import { findRepository, settingsOf } from "#lib/cases/repositories.ts";
+import { findRepository, settingsToActOn } from "#lib/cases/repositories.ts";
 import type { Settings } from "#lib/config/settings.ts";
 import { type Account, chargeSandbox } from "#lib/costs/ledger.ts";
 import type { Forge } from "#lib/github/forge.ts";
@@ -44,8 +44,8 @@ export type Step = {
 
 /** Reads the case as it is now. Events that others appended get their intents here. */
 export async function loadContext(docket: Docket, lease: Lease): Promise<StepContext> {
-  const { row, facts, repository, place } = await store(docket, lease, {});
-  const { settings, error } = settingsOf(repository);
+  const { row, facts, repository, place, error } = await store(docket, lease, {});
+  const { settings } = place;
   return {
     docket,
     lease,
@@ -70,7 +70,7 @@ function store(docket: Docket, lease: Lease, changes: Changes) {
   return lease.commit(async (tx, row) => {
     const repository = await findRepository(tx, row.repositoryId);
     if (!repository) throw new Error(`The repository of case ${row.id} is gone.`);
-    const { settings } = settingsOf(repository);
+    const { settings, error } = settingsToActOn(repository, docket.env);
 
     const more = await changes.also?.(tx);
     let facts = await appendLocked(tx, row, [
@@ -86,7 +86,7 @@ function store(docket: Docket, lease: Lease, changes: Changes) {
       const work = await payForSandboxes(tx, docket, row, changes.work);
       await tx.update(cases).set({ work }).where(eq(cases.id, row.id));
     }
-    return { row, facts, repository, place };
+    return { row, facts, repository, place, error };
   });
 }
 

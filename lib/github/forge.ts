@@ -35,8 +35,8 @@ export type Forge = {
   labels(): Promise<{ name: string; description: string }[]>;
   issue(number: number): Promise<Issue | undefined>;
   comments(number: number): Promise<Comment[]>;
-  /** With `id`, the login must still belong to that account. */
-  canWrite(person: { login: string; id?: number }): Promise<boolean>;
+  /** With `id`, the login must still belong to that account. `level` asks for another role than write. */
+  canWrite(person: { login: string; id?: number }, level?: "triage" | "write" | "admin"): Promise<boolean>;
   /** For fetching the source. */
   authorization?: () => Promise<string>;
   connect: Connect;
@@ -119,13 +119,15 @@ export function githubForge(repository: Installed, connect: Connect): Forge {
       }));
     },
 
-    async canWrite({ login, id }) {
+    async canWrite({ login, id }, level = "write") {
       // `author_association` hides private members of an organization, so only this endpoint will do.
       const found = await code
         .request("GET /repos/{owner}/{repo}/collaborators/{username}/permission", { ...at, username: login })
         .catch(ifMissing);
       if (id !== undefined && Number(found?.data.user?.id) !== id) return false;
-      return found?.data.permission === "admin" || found?.data.permission === "write";
+      const { permission, role_name: role } = found?.data ?? {};
+      if (level === "admin") return permission === "admin";
+      return permission === "admin" || permission === "write" || (level === "triage" && role === "triage");
     },
   };
 }

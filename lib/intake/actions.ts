@@ -97,7 +97,7 @@ export async function decideHold(
 export function waive(docket: Docket, caseId: number, request: { by: string } & Keyed) {
   return tell(docket, caseId, (facts) => {
     const head = activeRun(facts)?.head;
-    return head?.proof && { ...request, type: "waived", commit: head.commit };
+    return head?.proof && !head.waivedBy && { ...request, type: "waived", commit: head.commit };
   });
 }
 

@@ -3,7 +3,7 @@ import { readCandidate } from "#lib/cases/candidates.ts";
 import { brokenRule } from "#lib/cases/change-rules.ts";
 import { claimIntent, type Intent, type IntentState, settleIntent } from "#lib/cases/intents.ts";
 import { type NewEvent, readFacts } from "#lib/cases/log.ts";
-import { saveRepository, settingsOf } from "#lib/cases/repositories.ts";
+import { saveRepository, settingsToActOn } from "#lib/cases/repositories.ts";
 import { messageOf } from "#lib/config/log.ts";
 import { ConnectorError } from "#lib/connectors/relay.ts";
 import { isRefusal } from "#lib/github/client.ts";
@@ -76,10 +76,10 @@ const refreshed = new WeakSet<StepContext["lease"]>();
 
 /** Read afresh once for each lease, as a missed webhook must not hide that a dry run has begun. */
 async function currentSettings({ docket, lease, forge, repository }: StepContext) {
-  if (refreshed.has(lease)) return settingsOf(repository);
+  if (refreshed.has(lease)) return settingsToActOn(repository, docket.env);
   const current = await saveRepository(docket.db, await forge.describe());
   refreshed.add(lease);
-  return settingsOf(current);
+  return settingsToActOn(current, docket.env);
 }
 
 function refused(intent: Intent, cause: unknown, { row }: StepContext): Outcome {
