@@ -1,12 +1,17 @@
 /** What an operator's commands do to a Docket: in its server if one is running, or else in this process. */
 import { z } from "zod";
 import type { Env } from "#lib/config/env.ts";
+import { backUp } from "#lib/data/backup.ts";
+import { forgetRepository } from "#lib/data/forget.ts";
 import { createDocket, type Docket, openDatabase } from "#lib/runtime.ts";
 import { diagnose } from "#lib/setup/doctor.ts";
 import { askServer, type Call } from "./control.ts";
 
 const operations = {
   doctor: (docket: Docket, live: unknown) => diagnose(docket, { isLive: live === true }),
+  backup: ({ db }: Docket, file: unknown) => backUp(db, z.string().parse(file)),
+  forget: (docket: Docket, input: unknown) =>
+    forgetRepository(docket, ...z.tuple([z.string(), z.boolean()]).parse(input)),
 };
 
 type Name = keyof typeof operations;

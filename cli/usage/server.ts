@@ -31,6 +31,26 @@ export function addServerCommands(docket: Command): void {
       process.exitCode = await (await import("../doctor.ts")).doctor(options);
     });
 
+  operatorCommand("backup")
+    .description("Save the database to a file, whether Docket is running or not")
+    .argument("<file>", "a new file, such as docket-2027-01-31.gz")
+    .action(async (file) => (await import("../data.ts")).backup(file));
+
+  operatorCommand("restore")
+    .description("Fill an empty database from a backup")
+    .argument("<file>")
+    .action(async (file) => (await import("../data.ts")).restore(file));
+
+  operatorCommand("move")
+    .description("Copy the embedded database to the Postgres server at DATABASE_URL")
+    .action(async () => (await import("../data.ts")).move());
+
+  operatorCommand("forget")
+    .description("Delete all that Docket holds of a repository")
+    .argument("<repository>", "owner/name")
+    .option("--yes", "delete it, and not only say what would go")
+    .action(async (repository, options) => (await import("../data.ts")).forget(repository, options));
+
   docket
     .command("settings")
     .description("Check a repository's .github/docket.yml, and print the settings in force")

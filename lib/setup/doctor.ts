@@ -1,6 +1,7 @@
 /** Tries each part that Docket depends on. It never throws: a fault is a failed check, with a hint. */
 import type { Env } from "#lib/config/env.ts";
 import { probeConnectors } from "#lib/connectors/relay.ts";
+import { retentionDays } from "#lib/data/retention.ts";
 import { githubApp } from "#lib/github/app.ts";
 import type { Docket } from "#lib/runtime.ts";
 import { type Check, check, withoutSecrets } from "./check.ts";
@@ -21,6 +22,7 @@ export function diagnose(docket: Docket, { isLive = false } = {}): Promise<Check
     checkJobs(docket),
     checkModels(env),
     checkConnectors(env),
+    checkRetention(env),
     checkSandbox(sandboxes).then(async (first) =>
       isLive && first.status === "ok" ? [first, ...(await checkContract(docket))] : first,
     ),
@@ -50,6 +52,18 @@ function checkConnectors(env: Env): Promise<Check[]> {
     }),
   );
   return Promise.all(checks);
+}
+
+function checkRetention(env: Env): Promise<Check> {
+  return check("retention", "Until then, nothing is deleted.", async () => {
+    const days = retentionDays(env);
+    return days
+      ? { status: "ok", hint: `Transcripts and output are deleted ${days} days after a case ends.` }
+      : {
+          status: "info",
+          hint: "Transcripts and output are kept for ever. Set DOCKET_RETENTION_DAYS to delete old ones.",
+        };
+  });
 }
 
 function notices({ variables, isPreview }: Env): Check[] {
