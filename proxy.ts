@@ -1,22 +1,43 @@
 import { type NextRequest, NextResponse } from "next/server";
-import { listQuery, paramsOf, parseFields } from "#lib/views/query.ts";
+import { log } from "#lib/config/log.ts";
+import { cacheControl, isUnchanged } from "#lib/views/cache.ts";
+import { type ListQuery, listQuery, paramsOf, parseFields } from "#lib/views/query.ts";
 
 export const config = { matcher: "/((?!api/|_next/static/).*)" };
 
-export function proxy(request: NextRequest) {
+export async function proxy(request: NextRequest) {
   const { pathname } = request.nextUrl;
+  const board = pathname === "/" ? parseFields(listQuery, paramsOf(request.url)) : undefined;
+  const etag = ["GET", "HEAD"].includes(request.method) && (await publicEtag(pathname, board?.value));
+  const caching = etag ? { etag, "cache-control": cacheControl } : undefined;
+  // It has no policy of its own, as the browser's copy of the page goes with the nonce that it came with.
+  if (etag && isUnchanged(request.headers, etag))
+    return new Response(null, { status: 304, headers: caching });
+
   const policy = contentSecurityPolicy(pathname);
   // Next.js reads the nonce from the request's copy of the header.
   const headers = new Headers(request.headers);
   headers.set("content-security-policy", policy);
 
-  // The board says what is wrong with its address, but a page cannot set its own status.
-  const isBadQuery = pathname === "/" && parseFields(listQuery, paramsOf(request.url)).problem;
   return NextResponse.next({
     request: { headers },
-    headers: { "content-security-policy": policy },
-    status: isBadQuery ? 400 : 200,
+    headers: { "content-security-policy": policy, ...caching },
+    // The board says what is wrong with its address, but a page cannot set its own status.
+    status: board?.problem ? 400 : 200,
   });
+}
+
+/** Only a public page that can be shown has one. Where it fails, the page shows its error and is not cached. */
+async function publicEtag(pathname: string, board: ListQuery | undefined): Promise<string | undefined> {
+  const caseId = pathname.match(/^\/cases\/(\d+)$/)?.[1] ?? "";
+  if (!board && !caseId) return;
+  try {
+    const { boardData, caseData, pageEtag } = await import("#app/public-data.ts");
+    const data = await (board ? boardData(board) : caseData(caseId));
+    return data && pageEtag(data);
+  } catch (err) {
+    log.error({ err }, "A public page could not be read");
+  }
 }
 
 function contentSecurityPolicy(pathname: string): string {

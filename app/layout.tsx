@@ -1,5 +1,6 @@
 import type { Metadata } from "next";
 import type { ReactNode } from "react";
+import { Activity } from "#components/activity.tsx";
 import { Banner } from "#components/banner.tsx";
 import { Navigation } from "#components/navigation.tsx";
 import { readEnv } from "#lib/config/env.ts";
@@ -25,6 +26,7 @@ export default function Layout({ children }: { children: ReactNode }) {
         <main className="relative mx-auto flex max-w-[90rem] flex-col gap-5 px-4 pt-5 pb-16 sm:px-6">
           {children}
         </main>
+        <Activity />
       </body>
     </html>
   );

@@ -1,12 +1,10 @@
 import { CaseGroups } from "#components/case-groups.tsx";
-import { CaseRow } from "#components/case-row.tsx";
 import { Empty } from "#components/empty.tsx";
-import { Filters } from "#components/filters.tsx";
+import { Filters, SearchField } from "#components/filters.tsx";
 import { LiveRefresh } from "#components/live-refresh.tsx";
-import { boardRepositories, readBoard } from "#lib/views/board.ts";
-import { pageRows } from "#lib/views/case-list.ts";
+import { PageHeading } from "#components/page-heading.tsx";
 import { listQuery, type Params, parseFields } from "#lib/views/query.ts";
-import { getDocket } from "./docket.ts";
+import { boardData } from "./public-data.ts";
 
 export const metadata = { title: "Board · Docket" };
 
@@ -20,18 +18,21 @@ export default async function Board({ searchParams }: { searchParams: Promise<Pa
     );
   }
 
-  const { db } = await getDocket();
-  const [groups, repos] = await Promise.all([readBoard(db, query, pageRows), boardRepositories(db)]);
+  const { groups, repos } = await boardData(query);
   return (
     <>
-      <Filters title="Board" path="/" query={query} repos={repos} />
+      <PageHeading title="Board">
+        <Filters path="/" repo={query.repo} repos={repos}>
+          <SearchField q={query.q} />
+        </Filters>
+      </PageHeading>
       <CaseGroups
         path="/"
         query={query}
         groups={groups}
         doneNote="last 7 days"
         whenEmpty="A report appears here once Docket has triaged it in a public repository."
-        row={(each) => <CaseRow key={each.id} summary={each} href={each.url} />}
+        hrefOf={(id) => `/cases/${id}`}
       />
       <LiveRefresh seconds={10} />
     </>

@@ -1,19 +1,20 @@
-import type { ReactNode } from "react";
 import type { CaseGroup } from "#lib/views/case-list.ts";
 import { addressOf, groupWords, type ListQuery } from "#lib/views/query.ts";
 import { GroupMark } from "./badges.tsx";
+import { CaseRow } from "./case-row.tsx";
 import { Empty } from "./empty.tsx";
+import { ListSection } from "./list-section.tsx";
 
-type Props<Case> = {
+type Props = {
   path: string;
   query: ListQuery;
-  groups: CaseGroup<Case>[];
+  groups: CaseGroup[];
   doneNote?: string;
   whenEmpty: string;
-  row(each: Case): ReactNode;
+  hrefOf(caseId: number): string;
 };
 
-export function CaseGroups<Case>({ path, query, groups, doneNote, whenEmpty, row }: Props<Case>) {
+export function CaseGroups({ path, query, groups, doneNote, whenEmpty, hrefOf }: Props) {
   if (groups.every(({ cases }) => cases.length === 0)) {
     return Object.values(query).some(Boolean) ? (
       <Empty title="No case matches" link={{ href: path, words: "Show all cases" }}>
@@ -25,25 +26,23 @@ export function CaseGroups<Case>({ path, query, groups, doneNote, whenEmpty, row
   }
   return (
     <div className="divide-y overflow-hidden rounded-lg border">
-      {groups.map(({ group, total, hasMore, cases }) => (
-        <section key={group} aria-labelledby={group}>
-          <div className="flex items-center gap-2 bg-wash px-3 py-2">
-            <GroupMark group={group} />
-            <h2 id={group} className="font-semibold">
-              {groupWords[group]}
-            </h2>
-            <span className="text-quiet">{total}</span>
-            {group === "done" && <span className="ml-auto text-quiet text-xs">{doneNote}</span>}
-          </div>
-          {cases.length > 0 && <ul className="divide-y border-t">{cases.map(row)}</ul>}
-          {hasMore && (
-            <p className="border-t px-3 py-2">
-              <a className="link" href={addressOf(path, { ...query, group, page: (query.page ?? 1) + 1 })}>
-                Older cases in this group
-              </a>
-            </p>
-          )}
-        </section>
+      {groups.map(({ group, ...page }) => (
+        <ListSection
+          key={group}
+          id={group}
+          title={groupWords[group]}
+          mark={<GroupMark group={group} />}
+          aside={group === "done" && <span className="text-quiet text-xs">{doneNote}</span>}
+          page={page}
+          more={{
+            href: addressOf(path, { ...query, group, page: (query.page ?? 1) + 1 }),
+            words: "Older cases in this group",
+          }}
+        >
+          {page.cases.map((each) => (
+            <CaseRow key={each.id} summary={each} href={hrefOf(each.id)} />
+          ))}
+        </ListSection>
       ))}
     </div>
   );

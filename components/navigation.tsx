@@ -6,7 +6,7 @@ import { usePathname } from "next/navigation";
 export function Navigation() {
   const path = usePathname();
   const tabs = [
-    { href: "/", words: "Board", isCurrent: path === "/" },
+    { href: "/", words: "Board", isCurrent: path === "/" || path.startsWith("/cases/") },
     { href: "/console", words: "Console", isCurrent: path.startsWith("/console") },
   ];
   return (

@@ -8,7 +8,7 @@ export function Panel({ title, aside, children }: { title: string; aside?: React
         <h2 id={id} className="scroll-mt-6 font-semibold">
           {title}
         </h2>
-        <div className="flex items-center gap-3 text-quiet text-xs">{aside}</div>
+        <div className="compact flex flex-wrap items-center gap-x-3 text-quiet text-xs">{aside}</div>
       </div>
       <div className="flex flex-col gap-3 p-3">{children}</div>
     </section>
@@ -27,16 +27,25 @@ export function Labelled({ label, children }: { label: ReactNode; children: Reac
 export function Fold({
   summary,
   open,
+  shortcut,
   children,
 }: {
   summary: ReactNode;
   open?: boolean;
+  shortcut?: string;
   children: ReactNode;
 }) {
   return (
-    <details open={open} className="group">
-      <summary className="flex min-h-6 list-none items-center gap-2 rounded hover:bg-wash">
-        <svg viewBox="0 0 12 12" className="size-3 shrink-0 group-open:rotate-90" aria-hidden="true">
+    <details open={open}>
+      <summary
+        aria-keyshortcuts={shortcut}
+        className="flex min-h-6 list-none items-center gap-2 rounded hover:bg-wash"
+      >
+        <svg
+          viewBox="0 0 12 12"
+          className="size-3 shrink-0 [details[open]>summary>&]:rotate-90"
+          aria-hidden="true"
+        >
           <path d="m4.5 2.5 3.5 3.5-3.5 3.5" className="fill-none stroke-quiet" strokeWidth="1.5" />
         </svg>
         {summary}

@@ -7,7 +7,9 @@ export function TriageBadges({ triage }: { triage: Triage }) {
   return (
     <>
       <Badge>{kind}</Badge>
-      {kind === "bug" && <Badge tone={isSevere ? "warn" : "plain"}>{`${severity} severity`}</Badge>}
+      {kind === "bug" && severity && (
+        <Badge tone={isSevere ? "warn" : "plain"}>{`${severity} severity`}</Badge>
+      )}
       {vulnerability && <Badge tone="bad">suspected vulnerability</Badge>}
       {dataLoss && <Badge tone="bad">data may be lost</Badge>}
       {kind === "bug" && !reproducible && <Badge>may need more detail</Badge>}

@@ -1,47 +1,51 @@
-import { getDocket } from "#app/docket.ts";
-import { casePath } from "#components/action-form.tsx";
-import { CaseGroups } from "#components/case-groups.tsx";
-import { CaseRow } from "#components/case-row.tsx";
-import { Filters } from "#components/filters.tsx";
+import { Empty } from "#components/empty.tsx";
+import { Filters, SearchField } from "#components/filters.tsx";
+import { InboxSections } from "#components/inbox/sections.tsx";
+import { totalWords } from "#components/list-section.tsx";
 import { LiveRefresh } from "#components/live-refresh.tsx";
-import { Notice } from "#components/notice.tsx";
-import { maintainedRepositories } from "#lib/auth/access.ts";
-import { pageRows } from "#lib/views/case-list.ts";
-import { readConsoleList } from "#lib/views/console-list.ts";
-import { addressOf, listQuery, type Params, parseFields } from "#lib/views/query.ts";
+import { PageHeading } from "#components/page-heading.tsx";
+import { Paused } from "#components/paused.tsx";
+import { readInbox } from "#lib/views/inbox.ts";
+import { named } from "#lib/views/period.ts";
+import { inboxQuery } from "#lib/views/query.ts";
 import { fullName } from "#lib/views/summary.ts";
-import { requireViewer } from "./viewer.ts";
+import { type SearchProps, scopeOf } from "./scope.tsx";
 
-export const metadata = { title: "Console" };
+export const metadata = { title: "Inbox" };
 
-export default async function Console({ searchParams }: { searchParams: Promise<Params> }) {
-  const params = await searchParams;
-  const { value: query = {}, problem } = parseFields(listQuery, params);
-  const here = addressOf("/console", query);
-  const viewer = await requireViewer(here);
-  const docket = await getDocket();
-  const { repositories, unanswered, asked } = await maintainedRepositories(docket, viewer);
-  const groups = await readConsoleList(docket.db, repositories, query, pageRows);
-  const isWorking = groups.some(({ group, total }) => group === "working" && total > 0);
+export default async function Inbox(props: SearchProps) {
+  const { viewer, db, query, repositories, filters, refreshSeconds, warnings } = await scopeOf(
+    "/console",
+    inboxQuery,
+    props,
+  );
+  const sections = await readInbox(db, repositories, query);
+  const total = sections.reduce((sum, { total }) => sum + total, 0);
 
   return (
     <>
-      {problem && (
-        <Notice tone="bad" title={`The address is not valid, so nothing is filtered. ${problem}`} />
+      <PageHeading title="Inbox" note={total > 0 && `${totalWords(total)} waiting`}>
+        <Filters {...filters}>
+          <SearchField q={query.q} />
+        </Filters>
+      </PageHeading>
+      {warnings}
+      {named(repositories, query.repo).map(
+        (each) =>
+          each.pausedBy && <Paused key={each.id} id={each.id} repo={fullName(each)} by={each.pausedBy} />,
       )}
-      {unanswered && (
-        <Notice tone="warn" title="GitHub did not answer a permission check, so some cases may be missing." />
+      {sections.length > 0 ? (
+        <InboxSections sections={sections} query={query} />
+      ) : repositories.length === 0 ? (
+        <Empty title="No cases yet">{`Docket has no case in a repository that ${viewer.login} can write to.`}</Empty>
+      ) : (
+        <Empty title="Nothing waits for you" link={{ href: "/console/cases", words: "See all cases" }}>
+          {Object.values(query).some(Boolean)
+            ? "Nothing in the inbox matches this filter."
+            : "New reports, held writes, spent budgets and hand-offs appear here."}
+        </Empty>
       )}
-      <Filters title="Cases" path="/console" query={query} repos={repositories.map(fullName)} />
-      <CaseGroups
-        path="/console"
-        query={query}
-        groups={groups}
-        whenEmpty={`Docket has no case in a repository that ${viewer.login} can write to.`}
-        row={(each) => <CaseRow key={each.id} summary={each} href={casePath(each.id)} />}
-      />
-      {/* Each refresh asks GitHub once for every repository, out of the App's hourly allowance. */}
-      {isWorking && <LiveRefresh seconds={Math.max(5, 3 * asked)} />}
+      <LiveRefresh seconds={2 * refreshSeconds} waitsForRest />
     </>
   );
 }

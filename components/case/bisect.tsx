@@ -1,8 +1,8 @@
 import { Labelled, Panel } from "#components/panel.tsx";
 import { Output } from "#components/text.tsx";
-import type { Bisect } from "#lib/proof/bisect/types.ts";
+import type { CaseView } from "#lib/views/case.ts";
 
-export function BisectPanel({ result }: { result: Bisect | null }) {
+export function BisectPanel({ result }: { result: CaseView["bisect"] }) {
   if (!result) {
     return (
       <Panel title="Bisect">
@@ -13,7 +13,7 @@ export function BisectPanel({ result }: { result: Bisect | null }) {
   const { reason, steps, skipped, culprit, candidates } = result;
   const commits = culprit ? [culprit] : candidates;
   return (
-    <Panel title="Bisect" aside={`${steps} tried, ${skipped.length} skipped`}>
+    <Panel title="Bisect" aside={`${steps} tried, ${skipped} skipped`}>
       <p>{reason}</p>
       {commits.length > 0 && (
         <Labelled label={culprit ? "The bug came in with" : "The bug came in with one of"}>

@@ -1,22 +1,25 @@
+import { casePath } from "#components/action-form.tsx";
 import { Badge } from "#components/badges.tsx";
 import { Labelled, Panel } from "#components/panel.tsx";
 import { Prose, visible } from "#components/text.tsx";
-import type { CandidateView } from "#lib/views/case.ts";
-import type { DiffLine, FileDiff } from "#lib/views/patch.ts";
+import type { CaseView } from "#lib/views/case.ts";
+import { counted } from "#lib/views/figures.ts";
+import type { DiffLine, FileDiff, PatchKind } from "#lib/views/patch.ts";
 
-export function Change({ caseId, candidate }: { caseId: number; candidate: CandidateView }) {
-  const { id, summary, change, unproven, diff } = candidate;
+export function Change({ view: { id: caseId, candidate, changes } }: { view: CaseView }) {
+  if (!candidate && changes.checkpoints.length === 0) return null;
+  const { summary, change, unproven } = candidate ?? {};
   const notes = [change?.title, summary, change?.fix, unproven && `No test can show it: ${unproven}`];
   return (
     <Panel
       title="Change"
       aside={
-        <>
-          {`Candidate ${id}`}
-          <a className="link" href={`/api/ops/cases/${caseId}/patches/${id}`} download>
-            Download the patch
-          </a>
-        </>
+        candidate && (
+          <>
+            {`Candidate ${candidate.id}`}
+            <PatchLink caseId={caseId} id={candidate.id} />
+          </>
+        )
       }
     >
       {notes.some(Boolean) && (
@@ -24,8 +27,23 @@ export function Change({ caseId, candidate }: { caseId: number; candidate: Candi
           <Prose>{notes.filter(Boolean).join("\n")}</Prose>
         </Labelled>
       )}
-      <Diff files={diff} />
+      {candidate ? <Diff files={candidate.diff} /> : <p className="text-quiet">There is no candidate yet.</p>}
+      <a className="link self-start" href={`${casePath(caseId)}/changes`}>
+        {`All changes: ${counted(changes.candidates.length, "candidate")}, ${counted(changes.checkpoints.length, "checkpoint")}`}
+      </a>
     </Panel>
+  );
+}
+
+export function PatchLink({ caseId, id, kind }: { caseId: number; id: number; kind?: PatchKind }) {
+  return (
+    <a
+      className="link"
+      href={`/api/ops/cases/${caseId}/${kind === "checkpoint" ? "checkpoints" : "patches"}/${id}`}
+      download
+    >
+      Download the patch
+    </a>
   );
 }
 
@@ -46,7 +64,7 @@ function File({ file }: { file: FileDiff }) {
       <div className="flex flex-wrap items-center gap-2 px-2.5 py-1.5">
         <h3 className="wrap-anywhere font-medium font-mono">{visible(file.path)}</h3>
         {file.notes.map((note) => (
-          <Badge key={note}>{note}</Badge>
+          <Badge key={note}>{visible(note)}</Badge>
         ))}
         <span className="ml-auto text-good">{`+${file.additions}`}</span>
         <span className="text-bad">{`−${file.deletions}`}</span>

@@ -2,6 +2,7 @@ import { casePath } from "#components/action-form.tsx";
 import { Panel, Wide } from "#components/panel.tsx";
 import type { CaseView } from "#lib/views/case.ts";
 import type { Costs } from "#lib/views/costs.ts";
+import { amount, dollars } from "#lib/views/figures.ts";
 import { BudgetForm } from "./actions.tsx";
 
 const tokenClasses = [
@@ -12,14 +13,10 @@ const tokenClasses = [
   ["reasoningTokens", "Reasoning"],
 ] as const;
 
-function dollars({ usd, estimated }: { usd: number; estimated?: boolean }) {
-  return `${estimated ? "≈ " : ""}$${usd.toFixed(usd > 0 && usd < 0.1 ? 4 : 2)}`;
-}
-
 export function CostTable({ view }: { view: CaseView }) {
   const { costs, budgetUsd, decision } = view;
   return (
-    <Panel title="Cost" aside={`${dollars(costs)} of ${dollars({ usd: budgetUsd })}`}>
+    <Panel title="Cost" aside={`${dollars(costs.usd, costs.estimated)} of ${dollars(budgetUsd)}`}>
       {costs.lines.length === 0 ? (
         <p className="text-quiet">Nothing has been spent.</p>
       ) : (
@@ -58,9 +55,9 @@ function Lines({ costs }: { costs: Costs }) {
               </th>
               <td>{line.purpose === "sandbox" ? `${line.calls} min` : line.calls}</td>
               {tokenClasses.map(([name]) => (
-                <td key={name}>{line.model && line[name].toLocaleString("en")}</td>
+                <td key={name}>{line.model && amount(line[name])}</td>
               ))}
-              <td>{dollars(line)}</td>
+              <td>{dollars(line.usd, line.estimated)}</td>
             </tr>
           ))}
         </tbody>

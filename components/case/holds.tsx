@@ -1,15 +1,15 @@
-import { ActionButton, casePath } from "#components/action-form.tsx";
+import { ActionButton } from "#components/action-form.tsx";
 import { Badge } from "#components/badges.tsx";
 import { Notice } from "#components/notice.tsx";
 import { Labelled } from "#components/panel.tsx";
 import { Output, visible } from "#components/text.tsx";
 import type { HoldView } from "#lib/views/holds.ts";
-import { Diff } from "./change.tsx";
+import { Diff, PatchLink } from "./change.tsx";
 
-export function HeldWrite({ caseId, hold }: { caseId: number; hold: HoldView }) {
+export function HeldWrite({ caseId, hold, back }: { caseId: number; hold: HoldView; back: string }) {
   const { id: holdId, why, screening, texts, candidateId, diff, expiresAt } = hold;
   const decide = (decision: string, words: string) => (
-    <ActionButton to={`cases/${caseId}/decide`} back={casePath(caseId)} shown={{ holdId, decision }}>
+    <ActionButton to={`cases/${caseId}/decide`} back={back} shown={{ holdId, decision }}>
       {words}
     </ActionButton>
   );
@@ -39,11 +39,7 @@ export function HeldWrite({ caseId, hold }: { caseId: number; hold: HoldView }) 
         <div className="flex flex-wrap items-center gap-2">
           {hold.isReleasable && decide("released", why === "ticket" ? "Approve and send" : "Release")}
           {decide("discarded", "Discard")}
-          {candidateId !== null && (
-            <a className="link" href={`/api/ops/cases/${caseId}/patches/${candidateId}`} download>
-              Download this patch
-            </a>
-          )}
+          {candidateId !== null && <PatchLink caseId={caseId} id={candidateId} />}
           {expiresAt && <span className="text-quiet text-xs">{`Expires ${expiresAt.toUTCString()}`}</span>}
         </div>
       </div>

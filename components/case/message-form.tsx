@@ -9,7 +9,7 @@ export function MessageForm({ caseId }: { caseId: number }) {
     >
       <label className="flex flex-col gap-1">
         <span className="text-quiet text-xs">Message the author</span>
-        <textarea name="body" required maxLength={20_000} rows={2} className="field" />
+        <textarea aria-keyshortcuts="m" name="body" required maxLength={20_000} rows={2} className="field" />
       </label>
       <div className="flex items-center justify-between gap-3">
         <p className="text-quiet text-xs">It stands as an instruction. The author may answer on GitHub.</p>

@@ -1,14 +1,17 @@
+import { casePath } from "#components/action-form.tsx";
 import { Notice } from "#components/notice.tsx";
+import { Paused } from "#components/paused.tsx";
 import { Output, Prose } from "#components/text.tsx";
 import type { CaseView } from "#lib/views/case.ts";
+import type { Decision } from "#lib/views/decision.ts";
 import { HeldWrite } from "./holds.tsx";
 
 /** What stands in the case's way. */
 export function Notices({ view }: { view: CaseView }) {
-  const { decision, handOff, question, declined, lastError } = view;
-  const Detail = handOff?.cause === "author" ? Prose : Output;
+  const { id, decision, declined, lastError, pausedBy } = view;
   return (
     <>
+      {pausedBy && <Paused id={view.repositoryId} repo={view.repo} by={pausedBy} />}
       {decision.confidential && (
         <Notice
           tone="bad"
@@ -16,12 +19,11 @@ export function Notices({ view }: { view: CaseView }) {
         />
       )}
       {view.holds.map((hold) => (
-        <HeldWrite key={hold.id} caseId={view.id} hold={hold} />
+        <HeldWrite key={hold.id} caseId={id} hold={hold} back={casePath(id)} />
       ))}
       {decision.waitsFor && decision.waitsFor !== view.holds[0]?.words && (
         <Notice tone="warn" title={decision.waitsFor}>
-          {handOff?.detail && <Detail>{handOff.detail}</Detail>}
-          {question && <Prose>{question}</Prose>}
+          <StoppedBecause decision={decision} />
         </Notice>
       )}
       {declined && (
@@ -29,11 +31,21 @@ export function Notices({ view }: { view: CaseView }) {
           <Prose>{declined}</Prose>
         </Notice>
       )}
-      {lastError && lastError !== handOff?.detail && (
+      {lastError && lastError !== decision.handOff?.detail && (
         <Notice tone="bad" title="The last error">
           <Output>{lastError}</Output>
         </Notice>
       )}
+    </>
+  );
+}
+
+export function StoppedBecause({ decision: { handOff, question } }: { decision: Decision }) {
+  const Detail = handOff?.cause === "author" ? Prose : Output;
+  return (
+    <>
+      {handOff?.detail && <Detail>{handOff.detail}</Detail>}
+      {question && <Prose>{question}</Prose>}
     </>
   );
 }

@@ -1,6 +1,7 @@
 import { Panel } from "#components/panel.tsx";
 import { Since } from "#components/since.tsx";
 import { visible } from "#components/text.tsx";
+import type { Condition } from "#lib/cases/readiness.ts";
 import type { CaseView } from "#lib/views/case.ts";
 
 const marks = {
@@ -21,19 +22,25 @@ function Item({ mark, text }: { mark: typeof marks.done; text: string }) {
 }
 
 export function Readiness({ readiness }: { readiness: NonNullable<CaseView["readiness"]> }) {
-  const markOf = { met: marks.done, waiting: marks.open, blocked: marks.blocked };
   return (
     <Panel title="Readiness">
-      <ul className="flex flex-col gap-1.5">
-        {readiness.conditions.map(({ state, words, names }) => (
-          <Item
-            key={words}
-            mark={markOf[state]}
-            text={names.length ? `${words}: ${names.join(", ")}` : words}
-          />
-        ))}
-      </ul>
+      <Conditions conditions={readiness.conditions} />
     </Panel>
+  );
+}
+
+export function Conditions({ conditions }: { conditions: Condition[] }) {
+  const markOf = { met: marks.done, waiting: marks.open, blocked: marks.blocked };
+  return (
+    <ul className="flex flex-col gap-1.5">
+      {conditions.map(({ state, words, names }) => (
+        <Item
+          key={words}
+          mark={markOf[state]}
+          text={names.length ? `${words}: ${names.join(", ")}` : words}
+        />
+      ))}
+    </ul>
   );
 }
 
@@ -41,12 +48,18 @@ export function Plan({ steps }: { steps: CaseView["plan"] }) {
   if (steps.length === 0) return null;
   return (
     <Panel title="Plan" aside={`${steps.filter(({ done }) => done).length} of ${steps.length}`}>
-      <ol className="flex flex-col gap-1.5">
-        {[...steps.entries()].map(([place, { text, done }]) => (
-          <Item key={place} mark={done ? marks.done : marks.open} text={text} />
-        ))}
-      </ol>
+      <Steps steps={steps} />
     </Panel>
+  );
+}
+
+export function Steps({ steps }: { steps: CaseView["plan"] }) {
+  return (
+    <ol className="flex flex-col gap-1.5">
+      {[...steps.entries()].map(([place, { text, done }]) => (
+        <Item key={place} mark={done ? marks.done : marks.open} text={text} />
+      ))}
+    </ol>
   );
 }
 

@@ -40,7 +40,7 @@ export function ProofRuns({ runs }: { runs: ProofRun[] }) {
               <td className="text-quiet">{run.skipped}</td>
               <td className="whitespace-nowrap text-quiet max-sm:hidden">{`${(run.ms / 1000).toFixed(1)} s`}</td>
             </tr>
-            <tr className="continues">
+            <tr className="continues" hidden={!run.command}>
               <td colSpan={4} className="pt-0">
                 <code
                   title={visible(run.command)}

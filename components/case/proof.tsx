@@ -2,7 +2,7 @@ import { Verdict } from "#components/badges.tsx";
 import { Notice } from "#components/notice.tsx";
 import { Fold, Labelled, Panel } from "#components/panel.tsx";
 import { Output, Prose, visible } from "#components/text.tsx";
-import type { FailedTest } from "#lib/proof/types.ts";
+import type { FailedTest, Proof } from "#lib/proof/types.ts";
 import type { CaseView } from "#lib/views/case.ts";
 import { ProofRuns } from "./proof-runs.tsx";
 
@@ -38,6 +38,14 @@ export function ProofPanel({ view }: { view: CaseView }) {
         </>
       }
     >
+      <ProofBody proof={proof} doubt={doubt} />
+    </Panel>
+  );
+}
+
+export function ProofBody({ proof, doubt }: { proof: Proof; doubt: string | null | undefined }) {
+  return (
+    <>
       <p>{proof.reason}</p>
       {doubt && (
         <Notice tone="warn" title="A second model doubts that the test matches the report.">
@@ -59,7 +67,7 @@ export function ProofPanel({ view }: { view: CaseView }) {
           <Output>{proof.repeat}</Output>
         </Labelled>
       )}
-    </Panel>
+    </>
   );
 }
 

@@ -31,7 +31,7 @@ export function Report({ view }: { view: CaseView }) {
 function Triage({ triage }: { triage: CaseView["decision"]["triage"] }) {
   if (triage === null) return <p>Not triaged yet.</p>;
   if (typeof triage === "string")
-    return <p>{triage === "no-model" ? "Skipped, as no model is set up." : "The triage failed."}</p>;
+    return <p>{triage === "budget" ? "Put off, as the budget is spent." : "The triage failed."}</p>;
   return (
     <>
       <Prose>{triage.summary}</Prose>

@@ -1,10 +1,15 @@
 /** Who may see what in the console. No answer is cached, so access that is taken away ends at once. */
-import { and, eq, exists } from "drizzle-orm";
+import { and, eq, exists, inArray, or } from "drizzle-orm";
+import { spending } from "#db/console-schema.ts";
 import { type CaseRow, cases, type Repository, repositories } from "#db/schema.ts";
 import { findRepository } from "#lib/cases/repositories.ts";
 import { log } from "#lib/config/log.ts";
 import type { Docket } from "#lib/runtime.ts";
 import type { Viewer } from "./session.ts";
+
+export const isId = (text: string) => /^\d{1,15}$/.test(text);
+
+type Level = "write" | "admin";
 
 export type MaintainedCase = { row: CaseRow; repository: Repository };
 
@@ -21,20 +26,31 @@ export const noSuchRepository =
 // GitHub allows an App 100 requests at a time, and the cases need most of them.
 const askedAtOnce = 10;
 
-const isId = (text: string) => /^\d{1,15}$/.test(text);
-
 export async function maintainedCase(
   docket: Docket,
   viewer: Viewer,
   id: string,
 ): Promise<MaintainedCase | undefined> {
-  if (!isId(id)) return;
-  const [found] = await docket.db
+  return isId(id) ? (await maintainedCases(docket, viewer, [Number(id)]))[0] : undefined;
+}
+
+/** Those of them that the viewer may act on. GitHub is asked once for each repository. */
+export async function maintainedCases(
+  docket: Docket,
+  viewer: Viewer,
+  ids: number[],
+): Promise<MaintainedCase[]> {
+  const found = await docket.db
     .select({ row: cases, repository: repositories })
     .from(cases)
     .innerJoin(repositories, eq(repositories.id, cases.repositoryId))
-    .where(and(eq(cases.id, Number(id)), eq(repositories.removed, false)));
-  return found && (await maintains(docket, viewer, found.repository)) ? found : undefined;
+    .where(and(inArray(cases.id, ids), eq(repositories.removed, false)))
+    .orderBy(cases.id);
+  const answers = new Map<number, boolean | undefined>();
+  for (const { repository } of found) {
+    if (!answers.has(repository.id)) answers.set(repository.id, await maintains(docket, viewer, repository));
+  }
+  return found.filter(({ repository }) => answers.get(repository.id));
 }
 
 export async function maintainedRepository(docket: Docket, viewer: Viewer, id: string) {
@@ -44,24 +60,36 @@ export async function maintainedRepository(docket: Docket, viewer: Viewer, id: s
     : undefined;
 }
 
-/** Each costs a request to GitHub, so those without a case are left out unless they are asked for. */
+/** Each costs a request to GitHub, so those with no case and no cost are left out unless they are asked for. */
 export async function maintainedRepositories(
   docket: Docket,
   viewer: Viewer,
-  which: "with-cases" | "all" = "with-cases",
+  which: "in-use" | "all" = "in-use",
+  level: Level = "write",
 ): Promise<Maintained> {
   const { db } = docket;
   const itsCases = db.select({ id: cases.id }).from(cases).where(eq(cases.repositoryId, repositories.id));
+  const itsCosts = db
+    .select({ day: spending.day })
+    .from(spending)
+    .where(eq(spending.repositoryId, repositories.id));
   const all = await db
     .select()
     .from(repositories)
-    .where(and(eq(repositories.removed, false), which === "all" ? undefined : exists(itsCases)))
+    .where(
+      and(
+        eq(repositories.removed, false),
+        which === "all" ? undefined : or(exists(itsCases), exists(itsCosts)),
+      ),
+    )
     .orderBy(repositories.owner, repositories.name);
 
   const answers: (boolean | undefined)[] = [];
   while (answers.length < all.length) {
     const batch = all.slice(answers.length, answers.length + askedAtOnce);
-    answers.push(...(await Promise.all(batch.map((repository) => maintains(docket, viewer, repository)))));
+    answers.push(
+      ...(await Promise.all(batch.map((repository) => maintains(docket, viewer, repository, level)))),
+    );
   }
   return {
     repositories: all.filter((_, index) => answers[index]),
@@ -71,9 +99,9 @@ export async function maintainedRepositories(
 }
 
 /** Undefined when GitHub gives no answer. */
-async function maintains(docket: Docket, viewer: Viewer, repository: Repository) {
+async function maintains(docket: Docket, viewer: Viewer, repository: Repository, level: Level = "write") {
   try {
-    return await docket.forge(repository).canWrite(viewer);
+    return await docket.forge(repository).canWrite(viewer, level);
   } catch (err) {
     log.warn({ err, repositoryId: repository.id }, "GitHub did not answer a permission check");
     return undefined;

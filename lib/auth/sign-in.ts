@@ -32,6 +32,7 @@ function authConfig(env: Env): AuthConfig {
   return {
     basePath: "/api/auth",
     secret: env.AUTH_SECRET,
+    redirectProxyUrl: env.AUTH_REDIRECT_PROXY_URL,
     // GitHub only redirects to the App's registered callback, whatever host a request claims.
     trustHost: true,
     session: { strategy: "jwt", maxAge: sessionSeconds },

@@ -6,7 +6,7 @@ import type { ListQuery } from "./query.ts";
 import { fullName } from "./summary.ts";
 
 /** The one rule for what anyone may see. Every public query goes through it. */
-const isPublic = and(
+export const isPublic = and(
   eq(cases.listed, true),
   eq(repositories.isPrivate, false),
   eq(repositories.dryRun, false),

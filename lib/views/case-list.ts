@@ -1,58 +1,72 @@
-/** Cases by group, newest first. The board and the console differ in which ones are `visible`. */
-import { and, count, desc, eq, ilike, or, type SQL, sql } from "drizzle-orm";
+/** Cases, newest first. The board, the console and the inbox differ in which ones are `visible`. */
+import { and, desc, eq, ilike, or, type SQL, sql } from "drizzle-orm";
 import type { Db } from "#db/connect.ts";
 import { cases, repositories } from "#db/schema.ts";
 import type { Group } from "#lib/cases/status.ts";
 import { groups, type ListQuery } from "./query.ts";
 import { type CaseSummary, summarize } from "./summary.ts";
 
-export type CaseGroup<Case = CaseSummary> = { group: Group; total: number; hasMore: boolean; cases: Case[] };
+/** `total` stops at `maxCounted`. */
+export type CasePage<Case = CaseSummary> = { total: number; hasMore: boolean; cases: Case[] };
+export type CaseGroup = CasePage & { group: Group };
 
 export const pageRows = 50;
 export const apiRows = 500;
+/** An exact count would read every case at each request. */
+export const maxCounted = 1000;
 
-const inItsRepository = eq(repositories.id, cases.repositoryId);
+export const inItsRepository = eq(repositories.id, cases.repositoryId);
 
-export async function listCases(
+export function listCases(
   db: Db,
   visible: SQL | undefined,
   query: ListQuery,
-  rowsPerGroup: number,
+  rows: number,
 ): Promise<CaseGroup[]> {
-  const wanted = and(visible, ...filters(query));
-  const offset = ((query.page ?? 1) - 1) * rowsPerGroup;
-  const totals = await db
-    .select({ group: cases.group, total: count() })
-    .from(cases)
-    .innerJoin(repositories, inItsRepository)
-    .where(wanted)
-    .groupBy(cases.group);
-
   return Promise.all(
-    (query.group ? [query.group] : groups).map(async (group) => {
-      const total = totals.find((each) => each.group === group)?.total ?? 0;
-      const inGroup = and(wanted, eq(cases.group, group));
-      const rows = total > offset ? await readRows(db, inGroup, rowsPerGroup, offset) : [];
-      return { group, total, hasMore: total > offset + rowsPerGroup, cases: rows };
-    }),
+    (query.group ? [query.group] : groups).map(async (group) => ({
+      group,
+      ...(await readCasePage(db, and(visible, eq(cases.group, group)), query, rows)),
+    })),
   );
 }
 
-async function readRows(db: Db, where: SQL | undefined, limit: number, offset: number) {
+export async function readCasePage(
+  db: Db,
+  visible: SQL | undefined,
+  query: ListQuery,
+  rows: number,
+): Promise<CasePage> {
   const { id, subject, issue, pullRequest, title, goal, status, group, verdict, unmet, statusSince } = cases;
   const { owner, name, cloneUrl } = repositories;
-  const rows = await db
+  const wanted = and(visible, ...filters(query));
+  const newestFirst = [desc(statusSince), desc(id)];
+  const offset = ((query.page ?? 1) - 1) * rows;
+  const found = await db
     .select({
       row: { id, subject, issue, pullRequest, title, goal, status, group, verdict, unmet, statusSince },
       repository: { owner, name, cloneUrl },
     })
     .from(cases)
     .innerJoin(repositories, inItsRepository)
-    .where(where)
-    .orderBy(desc(statusSince), desc(id))
-    .limit(limit)
+    .where(wanted)
+    .orderBy(...newestFirst)
+    .limit(rows + 1)
     .offset(offset);
-  return rows.map(({ row, repository }) => summarize(row, repository));
+
+  const hasMore = found.length > rows;
+  const counted = db
+    .select({ id })
+    .from(cases)
+    .innerJoin(repositories, inItsRepository)
+    .where(wanted)
+    .orderBy(...newestFirst)
+    .limit(maxCounted);
+  return {
+    total: hasMore || offset ? await db.$count(counted.as("counted")) : found.length,
+    hasMore,
+    cases: found.slice(0, rows).map(({ row, repository }) => summarize(row, repository)),
+  };
 }
 
 function filters({ repo, issue, q }: ListQuery): (SQL | undefined)[] {

@@ -16,6 +16,8 @@ export function decisionOf(facts: Facts, row: Pick<CaseRow, "failures">) {
     actions: actionsFor(facts, row),
     isBudgetSpent: stageOf(facts) === "budget-spent",
     waitsFor: waitsFor(facts) ?? (facts.holds.open[0] ? describeHold(facts.holds.open[0]) : null),
+    handOff: facts.handOff ? { cause: facts.handOff.cause, detail: facts.handOff.detail } : null,
+    question: activeRun(facts)?.question ?? null,
     triage: facts.triage ?? null,
     confidential: facts.confidential,
     reportHash: reportHash(facts),

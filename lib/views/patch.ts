@@ -1,7 +1,7 @@
 import { and, eq } from "drizzle-orm";
 import parseDiff from "parse-diff";
 import type { Db } from "#db/connect.ts";
-import { candidates } from "#db/schema.ts";
+import { candidates, checkpoints } from "#db/schema.ts";
 
 export type DiffLine = {
   kind: "hunk" | "add" | "del" | "normal";
@@ -12,14 +12,22 @@ export type DiffLine = {
 
 export type FileDiff = ReturnType<typeof diffOf>[number];
 
+export type PatchKind = "candidate" | "checkpoint";
+
 const maxLines = 3000;
 
 /** The case is part of the key, so that one case's address cannot fetch another's candidate. */
-export async function readPatch(db: Db, caseId: number, candidateId: number): Promise<Buffer | undefined> {
+export async function readPatch(
+  db: Db,
+  caseId: number,
+  id: number,
+  kind: PatchKind = "candidate",
+): Promise<Buffer | undefined> {
+  const table = kind === "candidate" ? candidates : checkpoints;
   const [row] = await db
-    .select({ patch: candidates.patch })
-    .from(candidates)
-    .where(and(eq(candidates.caseId, caseId), eq(candidates.id, candidateId)));
+    .select({ patch: table.patch })
+    .from(table)
+    .where(and(eq(table.caseId, caseId), eq(table.id, id)));
   return row?.patch;
 }
 
@@ -57,11 +65,12 @@ const modeWords: Record<string, string> = {
   "160000": "submodule",
 };
 
-function notesOn({ new: isNew, deleted, oldMode, newMode = "", chunks }: parseDiff.File): string[] {
+function notesOn({ from, to, new: isNew, deleted, oldMode, newMode = "", chunks }: parseDiff.File): string[] {
   const modeChanged = !isNew && !deleted && oldMode !== undefined && oldMode !== newMode;
   return [
     isNew && "new",
     deleted && "deleted",
+    !isNew && !deleted && from !== to && `renamed from ${from}`,
     modeChanged ? `mode ${oldMode} to ${newMode}` : modeWords[newMode],
     chunks.length === 0 && "binary, or no lines changed",
   ].filter((note) => typeof note === "string");

@@ -21,8 +21,10 @@ export type SummaryColumns = Pick<
 
 export const fullName = ({ owner, name }: Pick<Repository, "owner" | "name">) => `${owner}/${name}`;
 
+export const siteOf = ({ cloneUrl }: Pick<Repository, "cloneUrl">) => cloneUrl.replace(/\.git$/, "");
+
 export function summarize(row: SummaryColumns, repository: Pick<Repository, "owner" | "name" | "cloneUrl">) {
-  const site = repository.cloneUrl.replace(/\.git$/, "");
+  const site = siteOf(repository);
   return {
     id: row.id,
     repo: fullName(repository),

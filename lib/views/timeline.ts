@@ -1,7 +1,17 @@
-import type { CaseEvent } from "#lib/cases/events.ts";
+import type { CaseEvent, Logged } from "#lib/cases/events.ts";
 import { verdictWords } from "#lib/messages/proof.ts";
 import { describeHandOff } from "./decision.ts";
 import { describeHold } from "./holds.ts";
+
+export type Timeline = ReturnType<typeof timelineOf>;
+
+export const timelineOf = (log: Logged[]) =>
+  log.map((event) => ({
+    id: event.id,
+    type: event.type,
+    words: describeEvent(event),
+    at: new Date(event.loggedAt),
+  }));
 
 /** An event in a few words. One that has none of its own here is shown by its name. */
 export function describeEvent(event: CaseEvent): string {

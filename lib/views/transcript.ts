@@ -93,6 +93,9 @@ function fields(input: unknown): Called["input"] {
   return Object.entries(named).map(([name, value]) => ({ name, value: textOf(value) }));
 }
 
+export const resultsOf = ({ message }: Pick<Entry, "message">) =>
+  message.role === "tool" ? message.content.filter((part) => part.type === "tool-result").map(resultOf) : [];
+
 const resultOf = ({ output }: ToolResultPart) => textOf("value" in output ? output.value : output);
 
 const textOf = (value: unknown) =>

@@ -1,8 +1,9 @@
 import { getDocket } from "#app/docket.ts";
 import { log } from "#lib/config/log.ts";
 import { readBoard } from "#lib/views/board.ts";
+import { cacheControl, cached, etagOf, isUnchanged } from "#lib/views/cache.ts";
 import { apiRows } from "#lib/views/case-list.ts";
-import { listQuery, paramsOf, parseFields } from "#lib/views/query.ts";
+import { addressOf, type ListQuery, listQuery, paramsOf, parseFields } from "#lib/views/query.ts";
 
 export const dynamic = "force-dynamic";
 
@@ -10,10 +11,19 @@ export async function GET(request: Request) {
   const { value: query, problem } = parseFields(listQuery, paramsOf(request.url));
   if (!query) return Response.json({ error: problem }, { status: 400 });
   try {
-    const groups = await readBoard((await getDocket()).db, query, apiRows);
-    return Response.json({ cases: groups.flatMap(({ cases }) => cases) });
+    const { body, etag } = await cached(addressOf("/api/cases", query), () => answer(query));
+    const headers = { etag, "cache-control": cacheControl };
+    return isUnchanged(request.headers, etag)
+      ? new Response(null, { status: 304, headers })
+      : new Response(body, { headers: { ...headers, "content-type": "application/json" } });
   } catch (err) {
     log.error({ err }, "The board could not be read");
     return Response.json({ error: "The cases cannot be read. The server's log says why." }, { status: 503 });
   }
+}
+
+async function answer(query: ListQuery) {
+  const groups = await readBoard((await getDocket()).db, query, apiRows);
+  const body = Buffer.from(JSON.stringify({ cases: groups.flatMap(({ cases }) => cases) }));
+  return { body, etag: etagOf(body) };
 }

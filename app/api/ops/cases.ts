@@ -1,13 +1,14 @@
-import { Hono } from "hono";
+import { type Context, Hono } from "hono";
 import { maintainedRepositories } from "#lib/auth/access.ts";
 import { readCase } from "#lib/views/case.ts";
 import { apiRows } from "#lib/views/case-list.ts";
 import { readConsoleList } from "#lib/views/console-list.ts";
-import { readPatch } from "#lib/views/patch.ts";
+import { type PatchKind, readPatch } from "#lib/views/patch.ts";
 import { caseQuery, listQuery } from "#lib/views/query.ts";
 import { refusals } from "#lib/views/refusals.ts";
 import { actions } from "./actions.ts";
-import { acted, bodyOf, fail, type Ops, queryOf } from "./context.ts";
+import { acted, bodyOf, fail, idOf, type Ops, queryOf } from "./context.ts";
+import { follow } from "./follow.ts";
 
 export const caseRoutes = new Hono<Ops>().basePath("/cases");
 
@@ -22,15 +23,19 @@ caseRoutes.get("/:id", async (c) =>
   c.json(await readCase(c.var.docket.db, c.var.case, queryOf(c, caseQuery).before)),
 );
 
-caseRoutes.get("/:id/patches/:candidate{[0-9]{1,15}}", async (c) => {
+caseRoutes.get("/:id/follow", follow);
+caseRoutes.get("/:id/patches/:candidate", (c) => download(c, "candidate"));
+caseRoutes.get("/:id/checkpoints/:checkpoint", (c) => download(c, "checkpoint"));
+
+async function download(c: Context<Ops>, kind: PatchKind) {
   const { row } = c.var.case;
-  const candidateId = Number(c.req.param("candidate"));
-  const patch = await readPatch(c.var.docket.db, row.id, candidateId);
-  return c.body(new Uint8Array(patch ?? fail(404, "This case has no such candidate.")), 200, {
+  const id = idOf(c, kind);
+  const patch = await readPatch(c.var.docket.db, row.id, id, kind);
+  return c.body(new Uint8Array(patch ?? fail(404, `This case has no such ${kind}.`)), 200, {
     "content-type": "text/x-diff",
-    "content-disposition": `attachment; filename="docket-${row.subject}-${candidateId}.patch"`,
+    "content-disposition": `attachment; filename="docket-${row.subject}-${kind}-${id}.patch"`,
   });
-});
+}
 
 for (const { name, schema, run } of actions) {
   caseRoutes.post(`/:id/${name}`, async (c) => {

@@ -3,7 +3,7 @@ import type { Context } from "hono";
 import { HTTPException } from "hono/http-exception";
 import { z } from "zod";
 import type { Repository } from "#db/schema.ts";
-import type { MaintainedCase } from "#lib/auth/access.ts";
+import { isId, type MaintainedCase } from "#lib/auth/access.ts";
 import type { Viewer } from "#lib/auth/session.ts";
 import { recordAction } from "#lib/cases/audit.ts";
 import type { Docket } from "#lib/runtime.ts";
@@ -20,13 +20,18 @@ export const number = (error: string, refine: (schema: z.ZodNumber) => z.ZodNumb
   z.preprocess((value) => (typeof value === "string" ? Number(value) : value), refine(z.number({ error })));
 
 /** Ends the request with this status and these words. */
-export function fail(status: 400 | 403 | 404 | 409, message: string): never {
+export function fail(status: 400 | 403 | 404 | 409 | 503, message: string): never {
   throw new HTTPException(status, { message });
 }
 
 function parsed<T>(schema: z.ZodType<T>, fields: Record<string, unknown>): T {
   const result = parseFields(schema, fields);
   return result.problem === undefined ? result.value : fail(400, result.problem);
+}
+
+export function idOf(c: Context, name: string): number {
+  const id = c.req.param(name) ?? "";
+  return isId(id) ? Number(id) : fail(404, `There is no such ${name}.`);
 }
 
 export const queryOf = <T>(c: Context, schema: z.ZodType<T>) => parsed(schema, paramsOf(c.req.url));

@@ -1,6 +1,9 @@
 import { notFound } from "next/navigation";
 import { requireViewer } from "#app/console/viewer.ts";
 import { getDocket } from "#app/docket.ts";
+import { casePath } from "#components/action-form.tsx";
+import { Badge } from "#components/badges.tsx";
+import { CaseActions } from "#components/case/actions.tsx";
 import { BisectPanel } from "#components/case/bisect.tsx";
 import { Change } from "#components/case/change.tsx";
 import { CostTable } from "#components/case/costs.tsx";
@@ -33,16 +36,33 @@ export default async function CasePage({ params, searchParams }: Props) {
   const found = (await maintainedCase(docket, viewer, id)) ?? notFound();
   const before = parseFields(caseQuery, search).value?.before;
   const view = await readCase(docket.db, found, before);
-  const isSending = view.writes.some(({ state }) => state === "pending" || state === "claimed");
+  const isBusy =
+    view.group === "working" || view.writes.some(({ state }) => state === "pending" || state === "claimed");
 
   return (
     <>
-      <CaseHeader view={view} />
+      <CaseHeader
+        summary={view}
+        listPath="/console/cases"
+        badges={
+          <>
+            {view.isPrivate && <Badge>private</Badge>}
+            {view.dryRun && <Badge tone="warn">dry run</Badge>}
+          </>
+        }
+      >
+        <CaseActions
+          id={view.id}
+          decision={view.decision}
+          back={casePath(view.id)}
+          isPrimary={view.group !== "done"}
+        />
+      </CaseHeader>
       <Notices view={view} />
       <div className="grid grid-cols-1 items-start gap-5 lg:grid-cols-2">
         <div className={column}>
           <Report view={view} />
-          {view.candidate && <Change caseId={view.id} candidate={view.candidate} />}
+          <Change view={view} />
           <Transcript caseId={view.id} page={view.transcript} isLatest={!before}>
             {view.decision.actions.includes("message") && <MessageForm caseId={view.id} />}
           </Transcript>
@@ -56,7 +76,11 @@ export default async function CasePage({ params, searchParams }: Props) {
           <Writes writes={view.writes} />
         </div>
       </div>
-      {(view.group === "working" || isSending) && <LiveRefresh seconds={3} />}
+      {isBusy ? (
+        <LiveRefresh seconds={3} />
+      ) : (
+        view.group !== "done" && <LiveRefresh seconds={20} waitsForRest />
+      )}
     </>
   );
 }

@@ -1,0 +1,66 @@
+import type { Repository } from "#db/schema.ts";
+import { settingsOf, settingsToActOn } from "#lib/cases/repositories.ts";
+import { log } from "#lib/config/log.ts";
+import { parseSettings, type Settings, settingsPath } from "#lib/config/settings.ts";
+import type { Docket } from "#lib/runtime.ts";
+import { lacking } from "#lib/setup/permissions.ts";
+import { readBudgets } from "./spending.ts";
+import { fullName, siteOf } from "./summary.ts";
+
+export type RepositorySummary = ReturnType<typeof summarizeRepository>;
+export type RepositoryView = Awaited<ReturnType<typeof readRepository>>;
+
+export function summarizeRepository(repository: Repository) {
+  const { id, isPrivate, dryRun, pausedBy, defaultBranch } = repository;
+  const settingsError = settingsOf(repository).error ?? null;
+  return {
+    id,
+    repo: fullName(repository),
+    url: siteOf(repository),
+    isPrivate,
+    dryRun,
+    pausedBy,
+    defaultBranch,
+    settingsError,
+  };
+}
+
+export async function readRepository(docket: Docket, repository: Repository) {
+  const defaults = new Map(linesOf(parseSettings("")));
+  const branch = repository.defaultBranch.split("/").map(encodeURIComponent).join("/");
+  return {
+    ...summarizeRepository(repository),
+    settingsUrl: repository.settings.length ? `${siteOf(repository)}/blob/${branch}/${settingsPath}` : null,
+    settings: linesOf(settingsToActOn(repository, docket.env).settings).map(([name, value]) => ({
+      name,
+      value,
+      isDefault: defaults.get(name) === value,
+    })),
+    /** Null if GitHub did not say. */
+    missingPermissions: await missingPermissions(docket, repository),
+    budgets: await readBudgets(docket.db, [repository]),
+  };
+}
+
+/** Each value by its name in the file. */
+function linesOf({ project, ...rest }: Settings): [string, string][] {
+  const flatten = (path: string[], value: unknown): [string, string][] => {
+    if (value === undefined) return [];
+    if (Array.isArray(value)) return [[path.join("."), value.join(", ")]];
+    if (typeof value !== "object" || value === null) return [[path.join("."), String(value)]];
+    return Object.entries(value).flatMap(([name, inner]) => flatten([...path, name], inner));
+  };
+  return flatten([], { ...project, ...rest });
+}
+
+async function missingPermissions({ github }: Docket, { installationId }: Repository) {
+  try {
+    const { data } = await github
+      .octokit()
+      .request("GET /app/installations/{installation_id}", { installation_id: installationId });
+    return lacking(data);
+  } catch (err) {
+    log.warn({ err, installationId }, "GitHub did not describe an installation");
+    return null;
+  }
+}
