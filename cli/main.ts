@@ -2,6 +2,7 @@
 import { dirname } from "node:path";
 import { Command, CommanderError } from "commander";
 import { addAuthorCommands } from "./usage/author.ts";
+import { addCaseCommands } from "./usage/cases.ts";
 import { addProofCommands } from "./usage/proof.ts";
 import { addScreenCommand } from "./usage/screen.ts";
 import { addServerCommands } from "./usage/server.ts";
@@ -15,6 +16,7 @@ const docket = new Command("docket")
   .exitOverride();
 
 addServerCommands(docket);
+addCaseCommands(docket);
 addProofCommands(docket);
 addAuthorCommands(docket);
 addTriageCommand(docket);
