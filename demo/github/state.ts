@@ -115,6 +115,8 @@ export interface Issue extends Authored {
   comments: Authored[];
   events: IssueEvent[];
   movedTo?: Issue;
+  /** The address of the pull request whose merge closed it. */
+  closedBy?: string;
   pull?: PullDetails;
 }
 

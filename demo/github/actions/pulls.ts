@@ -1,6 +1,7 @@
 import { commitsBetween } from "#demo/github/history.ts";
 import { findRepo, nextId, pullsOf } from "#demo/github/records.ts";
 import { found, invalid, Refusal } from "#demo/github/refusal.ts";
+import { issueUrl } from "#demo/github/shapes/issues.ts";
 import type { Account, Pull, PullDetails, Repo } from "#demo/github/state.ts";
 import { recordEvent } from "./announce.ts";
 import { type IssueDraft, openIssue, setState } from "./issues.ts";
@@ -87,11 +88,13 @@ export function computeMergeability(issue: Pull) {
 const CLOSING =
   /\b(?:close[sd]?|fix(?:e[sd])?|resolve[sd]?):?\s+(?:([\w.-]+\/[\w.-]+)?#|https?:\/\/[^/\s]+\/([\w.-]+\/[\w.-]+)\/issues\/)(\d+)/gi;
 
-function closeReferenced(repo: Repo, by: Account, text: string) {
+function closeReferenced(pull: Pull, by: Account, text: string) {
+  const { repo } = pull;
   for (const [, shortName, linkedName, number] of text.matchAll(CLOSING)) {
     const name = shortName ?? linkedName;
     const issue = (name ? findRepo(repo.site, name) : repo)?.issues[Number(number) - 1];
-    if (issue && !issue.pull) setState(issue.movedTo ?? issue, by, "closed");
+    if (issue && !issue.pull)
+      setState(Object.assign(issue.movedTo ?? issue, { closedBy: issueUrl(pull) }), by, "closed");
   }
 }
 
@@ -110,6 +113,6 @@ export function mergePull(issue: Pull, by: Account, method: "merge" | "squash" =
   setState(issue, by, "closed");
   moveRef(repo, by, `refs/heads/${pull.base.ref}`, commit);
   if (pull.base.ref === repo.defaultBranch)
-    for (const text of [issue.body, ...messages]) closeReferenced(repo, by, text);
+    for (const text of [issue.body, ...messages]) closeReferenced(issue, by, text);
   return commit;
 }

@@ -4,7 +4,10 @@ import type { z } from "zod";
 import { found, Refusal } from "#demo/github/refusal.ts";
 import type { Grant, Repo, Site } from "#demo/github/state.ts";
 
-export type SiteEnv = { Bindings: HttpBindings; Variables: { site: Site; grant: Grant } };
+export type SiteEnv = {
+  Bindings: HttpBindings;
+  Variables: { site: Site; grant: Grant; allowance: { remaining: number; resetAt: string } };
+};
 export type RepoEnv = SiteEnv & { Variables: { repo: Repo } };
 
 export async function input<T>(c: Context, schema: z.ZodType<T>): Promise<T> {

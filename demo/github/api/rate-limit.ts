@@ -1,5 +1,6 @@
 import { createHash } from "node:crypto";
 import type { MiddlewareHandler } from "hono";
+import { timestamp } from "#demo/github/records.ts";
 import type { Grant } from "#demo/github/state.ts";
 import type { SiteEnv } from "./http.ts";
 
@@ -20,6 +21,7 @@ export function rateLimit(settings: { perHour: number }): MiddlewareHandler<Site
 
     if (window.used >= limit) c.res = c.json({ message: "API rate limit exceeded", status: "403" }, 403);
     else {
+      c.set("allowance", { remaining: limit - window.used - 1, resetAt: timestamp(window.reset * 1000) });
       await next();
       if (c.req.method === "GET" && c.res.status === 200) {
         const etag = `W/"${createHash("sha256")
