@@ -121,6 +121,7 @@ export const cases = pgTable(
     index().on(table.repositoryId, table.head),
     index().on(table.dueAt).where(sql`${table.dueAt} is not null`),
     index().on(table.group, table.statusSince, table.id),
+    index().on(table.repositoryId, table.group, table.statusSince, table.id),
     index().on(table.need, table.statusSince, table.id).where(sql`${table.need} is not null`),
     index().on(table.provenAt, table.repositoryId).where(sql`${table.provenAt} is not null`),
   ],

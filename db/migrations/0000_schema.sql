@@ -196,6 +196,7 @@ CREATE INDEX "cases_repository_id_pull_request_index" ON "cases" USING btree ("r
 CREATE INDEX "cases_repository_id_head_index" ON "cases" USING btree ("repository_id","head");--> statement-breakpoint
 CREATE INDEX "cases_due_at_index" ON "cases" USING btree ("due_at") WHERE "cases"."due_at" is not null;--> statement-breakpoint
 CREATE INDEX "cases_group_status_since_id_index" ON "cases" USING btree ("group","status_since","id");--> statement-breakpoint
+CREATE INDEX "cases_repository_id_group_status_since_id_index" ON "cases" USING btree ("repository_id","group","status_since","id");--> statement-breakpoint
 CREATE INDEX "cases_need_status_since_id_index" ON "cases" USING btree ("need","status_since","id") WHERE "cases"."need" is not null;--> statement-breakpoint
 CREATE INDEX "cases_proven_at_repository_id_index" ON "cases" USING btree ("proven_at","repository_id") WHERE "cases"."proven_at" is not null;--> statement-breakpoint
 CREATE INDEX "checkpoints_case_id_origin_id_id_index" ON "checkpoints" USING btree ("case_id","origin_id","id");--> statement-breakpoint

@@ -71,11 +71,15 @@ export async function readCasePage(
 
 function filters({ repo, issue, q }: ListQuery): (SQL | undefined)[] {
   return [
-    repo ? sql`lower(${repositories.owner} || '/' || ${repositories.name}) = lower(${repo})` : undefined,
+    repo ? eq(cases.repositoryId, idOf(repo)) : undefined,
     issue ? eq(cases.issue, issue) : undefined,
     q ? search(q) : undefined,
   ];
 }
+
+/** One id, so that an index gives the order. A repository that is gone may have had the same name. */
+const idOf = (repo: string) =>
+  sql`(select id from ${repositories} named where lower(owner || '/' || name) = lower(${repo}) order by removed, id desc limit 1)`;
 
 function search(words: string): SQL | undefined {
   const inTitle = words
