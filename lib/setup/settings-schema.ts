@@ -33,6 +33,7 @@ function widen({ zodSchema, jsonSchema }: { zodSchema: z.core.$ZodType; jsonSche
     Object.assign(jsonSchema, allow(jsonSchema, "string"), { pattern: "^\\d+(\\.\\d+)?$" });
   } else if (zodSchema instanceof z.ZodRecord && typeof jsonSchema.additionalProperties === "object") {
     jsonSchema.additionalProperties = allow(jsonSchema.additionalProperties, "null");
+    if (typeof jsonSchema.propertyNames === "object") jsonSchema.propertyNames.type = "string";
   } else if (zodSchema instanceof z.ZodObject) {
     const { properties = {}, required = [] } = jsonSchema;
     for (const [key, value] of Object.entries(properties)) {
