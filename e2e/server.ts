@@ -17,11 +17,14 @@ export async function runDocket(command: "start" | "demo", settings: Record<stri
     stdio: ["ignore", "pipe", "inherit"],
   });
   const exited = once(child, "exit");
+  const printed = [];
   for await (const line of createInterface(child.stdout)) {
+    printed.push(line);
     const url = line.match(/is running at (\S+)/)?.[1];
     if (!url) continue;
     return {
       url,
+      printed: printed.join("\n"),
       async stop() {
         child.kill();
         await exited;
