@@ -22,22 +22,27 @@ function context(base: string, more: Partial<ProofRequest> = {}) {
   };
 }
 
-function runOf(...statuses: Status[]) {
+function resultOf(...statuses: Status[]) {
   const tests = statuses.map((status) => ({ file: "test/a.js", name: ["a"], status }));
-  return { tests: identify(0, tests), command: "", ms: 1, logTail: "" };
+  const run = { tests: identify(0, tests), command: "", ms: 1, logTail: "" };
+  return { run, setup: { readyAt: 0, buildMs: 0, isBuilt: false, notes: [] } };
 }
 
 test("a control serves only its own base and settings", async () => {
-  await keepControl(control, runOf("passed"), context("one"));
+  await keepControl(control, resultOf("passed"), context("one"));
 
-  expect((await earlierControl(control, context("one")))?.run).toEqual(runOf("passed"));
+  expect((await earlierControl(control, context("one")))?.run).toEqual(resultOf("passed").run);
   expect(await earlierControl(control, context("two"))).toBeUndefined();
   expect(await earlierControl(control, context("one", { project: { env: { TZ: "UTC" } } }))).toBeUndefined();
 });
 
 test("a control with a failure is not kept, nor that of a base which is not trusted", async () => {
-  await keepControl(control, runOf("passed", "failed"), context("failing"));
-  await keepControl(control, runOf("passed"), context("fork", { fillsCache: { base: false, head: false } }));
+  await keepControl(control, resultOf("passed", "failed"), context("failing"));
+  await keepControl(
+    control,
+    resultOf("passed"),
+    context("fork", { fillsCache: { base: false, head: false } }),
+  );
 
   for (const base of ["failing", "fork"])
     expect(await earlierControl(control, context(base))).toBeUndefined();

@@ -4,7 +4,7 @@
  */
 import { hash } from "#lib/workspace/plan.ts";
 import type { Trial } from "./judging.ts";
-import { pack, type Run, unpack, withStatus } from "./results.ts";
+import { pack, unpack, withStatus } from "./results.ts";
 import type { Context, TrialResult } from "./trial.ts";
 
 const note = "The control is that of a proof of the same base within the last hour.";
@@ -15,19 +15,34 @@ async function keyOf({ name, targets }: Trial, { request, plan, host }: Context)
   const { base, project, timeoutMs } = request;
   const toolchain = await host.sandboxes.toolchain({ node: "*", ...project.toolchain });
   const suites = targets.map(({ suite, files }) => [suite, plan.suites[suite], files]);
-  return hash([host.source.key, base, project, timeoutMs, toolchain, suites, plan.clues.expectedToFail.base]);
+  const built = plan.suites.map(({ dir }) => dir);
+  return hash([
+    host.source.key,
+    base,
+    project,
+    timeoutMs,
+    toolchain,
+    suites,
+    built,
+    plan.clues.expectedToFail.base,
+  ]);
 }
 
-export async function keepControl(trial: Trial, run: Run, context: Context): Promise<void> {
+export async function keepControl(
+  trial: Trial,
+  { run, setup }: TrialResult,
+  context: Context,
+): Promise<void> {
   const isClean = withStatus(run, "failed").length === 0 && withStatus(run, "passed").length > 0;
   const key = isClean && (await keyOf(trial, context));
-  if (key) await context.host.memory?.set(key, pack(run));
+  if (key) await context.host.memory?.set(key, JSON.stringify([pack(run), setup.notes]));
 }
 
 export async function earlierControl(trial: Trial, context: Context): Promise<TrialResult | undefined> {
   const key = await keyOf(trial, context);
-  const packed = key && (await context.host.memory?.get(key));
-  if (!packed) return undefined;
-  const setup = { readyAt: Date.now(), buildMs: 0, isBuilt: false, notes: [note], isEarlier: true };
+  const stored = key && (await context.host.memory?.get(key));
+  if (!stored) return undefined;
+  const [packed, notes] = JSON.parse(stored) as [string, string[]];
+  const setup = { readyAt: Date.now(), buildMs: 0, isBuilt: false, notes: [...notes, note], isEarlier: true };
   return { run: unpack(packed), setup };
 }

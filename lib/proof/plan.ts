@@ -26,6 +26,7 @@ export type Plan = {
   baseTree: string;
   headTree: string;
   testFiles: TestFile[];
+  changedFolders: string[];
   addsTests: boolean;
   changesSource: boolean;
   changesHarness: boolean;
@@ -97,6 +98,7 @@ export function makePlan(inspection: Inspection, request: ProofRequest): Plan {
     baseTree: base.hash,
     headTree: head.hash,
     testFiles,
+    changedFolders: [...new Set(touched.changed.map((path) => posix.dirname(path)))],
     addsTests: tests.some(gains),
     changesSource: source.length > 0,
     changesHarness: halves.harness.length > 0,

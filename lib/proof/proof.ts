@@ -1,4 +1,5 @@
 /** A proof, one bounded step at a time. Its state holds the plan, the finished runs and those under way. */
+import { unbuiltNote } from "#lib/workspace/build.ts";
 import type { Host, Step } from "#lib/workspace/types.ts";
 import { planWorkspace, startWorkspace, type WorkspaceState } from "#lib/workspace/workspace.ts";
 import { earlierControl, keepControl } from "./earlier-control.ts";
@@ -142,7 +143,7 @@ async function advance(state: ProofState, trial: Trial, context: Context, waitMs
     if (step.done) {
       finished[name] = { run: pack(step.result.run), setup: step.result.setup };
       delete running[name];
-      return keepControl(trial, step.result.run, context);
+      return keepControl(trial, step.result, context);
     }
     running[name] = current = step.state;
   } while (waitMs() > 0);
@@ -162,6 +163,15 @@ function recall(trial: Trial, { finished, early }: ProofState): Recorded[] {
   return counts ? [{ trial, run, setup: stored.setup }] : [];
 }
 
+/** The packages that build without the fix and not with it. */
+function newlyUnbuilt(recorded: Recorded[]): string[] {
+  const notesOf = (tree: string) =>
+    recorded.flatMap(({ trial, setup }) => (treeOf(trial) === tree ? setup.notes : []));
+  return notesOf("after").filter(
+    (note) => note.startsWith(unbuiltNote) && !notesOf("control").includes(note),
+  );
+}
+
 /** Gives the rules the stored runs, until they reach a judgement or ask for a run that is not there. */
 function replay(plan: Plan, state: ProofState): { recorded: Recorded[]; next: Trial[] | Judgement } {
   const recorded: Recorded[] = [];
@@ -176,6 +186,8 @@ function replay(plan: Plan, state: ProofState): { recorded: Recorded[]; next: Tr
       const notes = [`It failed in this run: ${unready.trial.row}`];
       return { recorded, next: { reason: unready.run.failedAt, logTail: unready.run.logTail, notes } };
     }
+    const unbuilt = newlyUnbuilt(recorded);
+    if (unbuilt.length > 0) return { recorded, next: { reason: "build", notes: unbuilt } };
     const missing = asked.value.filter((trial) => !batch.some((one) => one.trial === trial));
     if (missing.length > 0) return { recorded, next: missing };
     asked = rules.next(batch.map(({ run }) => run));

@@ -57,6 +57,7 @@ export function workspaceOf(trial: Trial, { request, plan }: Context, losses = 0
     fillsCache: request.fillsCache.base && (trial.row === "control" || request.fillsCache.head),
     scope: request.name,
     project: request.project,
+    focus: { tested: plan.suites.map(({ dir }) => dir), changed: plan.changedFolders },
   };
 }
 

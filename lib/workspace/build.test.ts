@@ -4,8 +4,9 @@ import { repository } from "#testing/workspaces.ts";
 import { findBuild } from "./build.ts";
 import { managerOf } from "./managers.ts";
 import { survey } from "./survey.ts";
+import type { Focus } from "./types.ts";
 
-async function buildOf(files: Record<string, string | object>) {
+async function buildOf(files: Record<string, string | object>, focus?: Focus) {
   const texts = Object.entries(files).map(([path, content]) => [
     path,
     typeof content === "string" ? content : JSON.stringify(content),
@@ -13,7 +14,7 @@ async function buildOf(files: Record<string, string | object>) {
   const { base, host } = repository(Object.fromEntries(texts));
   const sandbox = await sandboxes.create("survey", { history: { source: host.source, commits: [base] } });
   const surveyed = await survey(sandbox, { commit: base }, host);
-  return findBuild(surveyed, managerOf(surveyed));
+  return findBuild(surveyed, managerOf(surveyed), focus);
 }
 
 const library = {
@@ -79,5 +80,21 @@ test("in a monorepo, only the packages that tests load are built, in the order t
   };
   expect(await buildOf(files)).toBe(
     "(cd 'packages/utils' && pnpm run build) && (cd 'packages/core' && pnpm run build)",
+  );
+});
+
+test("a monorepo builds only what is tested, and may fail in a package that the change does not touch", async () => {
+  const member = (name: string, dependencies = {}) => ({
+    [`${name}/package.json`]: { name, main: "dist/index.js", scripts: { build: "tsc" }, dependencies },
+    [`${name}/test/a.js`]: `import "${name}"`,
+  });
+  const files = {
+    "package.json": { workspaces: ["*"] },
+    ...member("core"),
+    ...member("app", { core: "*" }),
+    ...member("docs"),
+  };
+  expect(await buildOf(files, { tested: ["core", "app"], changed: ["core/src"] })).toBe(
+    "(cd 'core' && npm run build) && { (cd 'app' && npm run build) || note 'This package does not build: app'; }",
   );
 });

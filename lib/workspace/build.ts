@@ -2,9 +2,14 @@
 import { posix } from "node:path";
 import { builtPaths, packagesToBuild } from "./built-files.ts";
 import type { Manager } from "./managers.ts";
-import { packagesOf } from "./packages.ts";
+import { ownerOf, packagesOf } from "./packages.ts";
 import { doesWork, inFolder, partsOf } from "./scripts.ts";
+import { quote } from "./shell.ts";
 import type { Manifest, Survey } from "./survey.ts";
+import type { Focus } from "./types.ts";
+
+/** A package that only uses the changed ones may fail to build. Its folder follows this in the notes. */
+export const unbuiltNote = "This package does not build: ";
 
 const compiles =
   /^(tsc(?!.*--noEmit)|tsup|tsdown|tshy|babel|rollup|unbuild|esbuild|microbundle|(npm run|pnpm( run)?|yarn( run)?|bun run|run-[sp]) (build|compile))\b/;
@@ -31,15 +36,21 @@ function compiledTests(folder: string, { scripts }: Manifest, isBuilt: (path: st
   return runsOutput ? parts.filter((part) => compiles.test(part)) : [];
 }
 
-export function findBuild(survey: Survey, manager: Manager): string | undefined {
+export function findBuild(survey: Survey, manager: Manager, focus?: Focus): string | undefined {
   const packages = packagesOf(survey);
   const isBuilt = builtPaths(survey);
   const root = packages.get(".");
 
-  const builds = packagesToBuild(survey, packages).map((folder) => {
+  const touched = [...new Set(focus?.changed.map((path) => ownerOf(path, packages)))].filter(
+    (folder) => folder !== ".",
+  );
+  const essential =
+    touched.length > 0 ? [...touched, ...packagesToBuild(survey, packages, touched)] : undefined;
+  const builds = packagesToBuild(survey, packages, focus?.tested).map((folder) => {
     const manifest = packages.get(folder);
     const own = manifest && buildOf(manifest, manager);
-    return own && inFolder(folder, own);
+    if (!own || (essential?.includes(folder) ?? true)) return own && inFolder(folder, own);
+    return `{ ${inFolder(folder, own)} || note ${quote(`${unbuiltNote}${folder}`)}; }`;
   });
   // A workspace with no build of its own is built from the root, with all the others.
   const fromRoot = builds.includes(undefined) && root && buildOf(root, manager);

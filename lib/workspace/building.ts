@@ -25,7 +25,7 @@ fi
 export function buildScript({ hooks, build }: Plan): string {
   const run = (command: string) => `PATH=$project_path bash -ec ${quote(command)} 2>&1 </dev/null`;
   return [
-    defineNote,
+    `${defineNote}; export -f note`,
     ...hooks.map((hook) => `${run(hook)} || note ${quote(`"${hook}" failed. It ran with no network.`)}`),
     build ? run(build) : "",
     settleChanges,

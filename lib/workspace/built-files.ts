@@ -1,7 +1,7 @@
 /** Finds the packages whose built files the tests load. */
 import { posix } from "node:path";
 import ignore from "ignore";
-import { dependenciesOf } from "./packages.ts";
+import { dependenciesOf, ownerOf } from "./packages.ts";
 import type { Manifest, Survey } from "./survey.ts";
 
 const endings = [
@@ -46,18 +46,19 @@ const mapsToSource = ({ heads }: Survey) =>
   );
 
 /** Their folders, each after those that it depends on. */
-export function packagesToBuild(survey: Survey, packages: Map<string, Manifest>): string[] {
+export function packagesToBuild(survey: Survey, packages: Map<string, Manifest>, tested = ["."]): string[] {
+  const imports = survey.imports.filter(({ file }) =>
+    tested.some((dir) => dir === "." || file.startsWith(`${dir}/`)),
+  );
   const isBuilt = builtPaths(survey);
   const folders = new Map([...packages].map(([folder, { name }]) => [name, folder]));
-  const owner = (path: string) =>
-    [...packages.keys()]
-      .filter((folder) => `${path}/`.startsWith(`${folder}/`))
-      .sort()
-      .at(-1) ?? ".";
+  const owner = (path: string) => ownerOf(path, packages);
   const hasBuiltEntry = (folder: string) => {
     const { exports, main = "index.js" } = packages.get(folder) ?? {};
-    const targets = targetsOf(exports ?? main).filter((target) => !/\.d\.[cm]?ts$|\.json$/.test(target));
-    return targets.some((target) => isBuilt(posix.join(folder, target)));
+    const targets = targetsOf(exports ?? main).filter((target) => !target.endsWith(".json"));
+    // Declarations count only in a package that has nothing else.
+    const code = targets.filter((target) => !/\.d\.[cm]?ts$/.test(target));
+    return (code.length > 0 ? code : targets).some((target) => isBuilt(posix.join(folder, target)));
   };
   const uses = (folder: string) => {
     const manifest = packages.get(folder);
@@ -66,8 +67,8 @@ export function packagesToBuild(survey: Survey, packages: Map<string, Manifest>)
 
   const byName = !mapsToSource(survey);
   const needed = new Set<string>();
-  const tested = new Set(survey.imports.map(({ file }) => owner(file)));
-  const relative = survey.imports.filter(({ specifier }) => specifier.startsWith("."));
+  const owners = new Set(imports.map(({ file }) => owner(file)));
+  const relative = imports.filter(({ specifier }) => specifier.startsWith("."));
   for (const path of new Set(
     relative.map(({ file, specifier }) => posix.join(file, "..", specifier, ".").replace(/\/$/, "")),
   )) {
@@ -76,10 +77,10 @@ export function packagesToBuild(survey: Survey, packages: Map<string, Manifest>)
   if (byName) {
     // jest loads a package's manual mock in its place, without being asked.
     const mocked = new Set([...survey.files.keys()].map((path) => /__mocks__\/(.+)\.\w+$/.exec(path)?.[1]));
-    const named = survey.imports
+    const named = imports
       .filter(({ specifier }) => !mocked.has(specifier))
       .flatMap(({ specifier }) => folders.get(/^(@[^/]+\/)?[^/]+/.exec(specifier)?.[0] ?? "") ?? []);
-    for (const folder of new Set([...named, ...[...tested].flatMap(uses)]))
+    for (const folder of new Set([...named, ...[...owners].flatMap(uses)]))
       if (hasBuiltEntry(folder)) needed.add(folder);
   }
 

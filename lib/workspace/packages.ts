@@ -31,6 +31,12 @@ export function packagesOf({ manifests, heads }: Survey): Map<string, Manifest> 
   return new Map([...manifests].filter(([folder]) => folder === "." || isWorkspace(folder)));
 }
 
+export const ownerOf = (path: string, packages: Map<string, Manifest>) =>
+  [...packages.keys()]
+    .filter((folder) => `${path}/`.startsWith(`${folder}/`))
+    .sort()
+    .at(-1) ?? ".";
+
 export const dependenciesOf = (manifest: Manifest) => ({
   ...manifest.peerDependencies,
   ...manifest.optionalDependencies,

@@ -14,7 +14,7 @@ import { type Recipe, tools } from "./recipe.ts";
 import { quote } from "./shell.ts";
 import { watchSource } from "./source-use.ts";
 import type { Survey } from "./survey.ts";
-import type { ProjectSettings } from "./types.ts";
+import type { ProjectSettings, WorkspaceRequest } from "./types.ts";
 
 export type Plan = {
   tree: string;
@@ -81,7 +81,11 @@ function toolchainNotes(wanted: Record<string, string>, versions: Record<string,
   });
 }
 
-export async function planFor(survey: Survey, project: ProjectSettings, sandboxes: Sandboxes): Promise<Plan> {
+export async function planFor(
+  survey: Survey,
+  { project, focus }: WorkspaceRequest,
+  sandboxes: Sandboxes,
+): Promise<Plan> {
   const wanted = project.toolchain ?? {};
   const manager = managerOf(survey, wanted);
   const recipes = recipesFor(survey, manager, project);
@@ -108,7 +112,7 @@ export async function planFor(survey: Survey, project: ProjectSettings, sandboxe
     rebuilds: own === undefined && recipes.every((recipe) => recipe.rebuilds),
     registries: own === undefined || registries.length > 0 ? registries : ["npm", "pip", "go"],
     hooks: isNode && own !== "" ? findHooks(survey, manager) : [],
-    build: (project.build ?? (isNode && findBuild(survey, manager))) || null,
+    build: (project.build ?? (isNode && findBuild(survey, manager, focus))) || null,
     env,
     path: [`${tools}/bin`, ...recipes.flatMap((recipe) => recipe.path), ...toolchain.path],
     notes: [

@@ -12,6 +12,26 @@ const isRequirements = (path: string) =>
 const isForTests = (path: string) =>
   /^(?:(?:dev|tests?|testing)[-_])?requirements(?:[-_/](?:base|dev|tests?|testing))?\.txt$/.test(path);
 
+/** Prints what pyproject.toml lists for the tests outside its test extras, or failing that for development. */
+const listGroups = `
+import tomllib
+config = tomllib.load(open("pyproject.toml", "rb"))
+extras = config.get("project", {}).get("optional-dependencies", {})
+poetry = config.get("tool", {}).get("poetry", {}).get("group", {})
+groups = {name: list(group.get("dependencies", {})) for name, group in poetry.items()}
+groups.update(config.get("dependency-groups", {}))
+def listed(name):
+    for item in groups.get(name, []):
+        yield from [item] if isinstance(item, str) else listed(item["include-group"])
+names = [name for name in ["test", "tests", "testing"] if name in groups or name in extras]
+print("\\n".join([item for name in names for item in listed(name)] if names else [*listed("dev"), *extras.get("dev", [])]))
+`;
+
+const installGroups = `
+python -c ${quote(listGroups)} > /tmp/docket.groups 2>/dev/null || true
+! grep -q . /tmp/docket.groups || pip install -r /tmp/docket.groups ||
+  note "pip could not install the test dependencies that pyproject.toml lists."`;
+
 export function pythonRecipe({ files }: Survey): Recipe {
   const paths = [...files.keys()];
   const requirements = paths.filter(isForTests).map((path) => `-r ${quote(path)}`);
@@ -33,6 +53,7 @@ export function pythonRecipe({ files }: Survey): Recipe {
       isPackage
         ? `pip install ${project} || note "pip could not install the project, so it runs from its source with the packages that are there."`
         : "",
+      files.has("pyproject.toml") ? installGroups : "",
       "python -c 'import pytest' 2>/dev/null || pip install pytest",
       // pip copies a folder of the project that a requirement names without --editable.
       `if grep -qs '"dir_info": {}' ${venv}/lib/*/site-packages/*/direct_url.json; then touch ${usesSource}; fi`,

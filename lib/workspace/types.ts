@@ -36,6 +36,9 @@ export type Changes = {
   files?: { path: string; base64: string; executable?: boolean }[] | undefined;
 };
 
+/** The folders whose tests will run, and those in which the change under test touches files. */
+export type Focus = { tested: string[]; changed: string[] };
+
 export type WorkspaceRequest = {
   /** The sandbox's name. Helper sandboxes have names that start with it. */
   name: string;
@@ -47,6 +50,8 @@ export type WorkspaceRequest = {
   scope?: string | undefined;
   /** Another workspace's `environment`, to use in place of an install that the cache does not have. */
   borrow?: string | undefined;
+  /** Limits the build of a monorepo. */
+  focus?: Focus | undefined;
   project: ProjectSettings;
 };
 

@@ -62,7 +62,7 @@ export async function planWorkspace(request: WorkspaceRequest, host: Host): Prom
   const history = { source: host.source, commits: commitsOf(request) };
   const sandbox = await host.sandboxes.create(request.name, { history });
   try {
-    const plan = await planFor(await survey(sandbox, request, host), request.project, host.sandboxes);
+    const plan = await planFor(await survey(sandbox, request, host), request, host.sandboxes);
     if (!request.borrow || (await findEnvironment(plan, request, host))) return plan;
     const borrowed = { ...plan, key: request.borrow, isBorrowed: true };
     return (await findEnvironment(borrowed, request, host)) ? borrowed : plan;
