@@ -8,7 +8,6 @@ import { expect, test } from "@playwright/test";
 import { startGitHub } from "#demo/github/server.ts";
 import { startModel } from "#demo/model/server.ts";
 import { json, triageOf } from "#demo/playbook.ts";
-import { writesTo } from "#testing/docket.ts";
 import { files, report } from "#testing/library.ts";
 import { signIn } from "./browser.ts";
 import { runDocket } from "./server.ts";
@@ -73,7 +72,7 @@ test("from an empty data folder on a laptop, through set-up, to a triaged issue"
   await page.reload();
   await page.getByRole("link", { name: issue.title }).click();
   await expect(page.getByText("dry run", { exact: true }).first()).toBeVisible();
-  expect(writesTo(github).filter(({ path }) => !/app-manifests|oauth|graphql/.test(path))).toEqual([]);
+  expect(github.requests.filter(({ method, path }) => method !== "GET" && path.includes("/repos/"))).toEqual([]);
 
   // This shell has none of the server's variables, and the server holds the database.
   const { checks } = JSON.parse((await command("doctor", "--json")).stdout);
