@@ -1,18 +1,18 @@
-/** Triage with no model: kinds by cross-validation, duplicates by replaying a tracker, and time by history. */
+/** Triage with no model: kinds by cross-validation, and duplicates by replaying a tracker. */
 import { readFileSync } from "node:fs";
 import { gunzipSync } from "node:zlib";
 import { z } from "zod";
 import { parseRecords } from "#lib/config/records.ts";
-import { assess, triageBacklog } from "#lib/triage/backlog.ts";
-import { trainClassifier } from "#lib/triage/classifier.ts";
+import { triageBacklog } from "#lib/triage/backlog.ts";
+import { classify } from "#lib/triage/classifier.ts";
 import type { LabelledIssue } from "#lib/triage/issue.ts";
 import { issueSchema } from "#lib/triage/issue-file.ts";
-import { SimilarIssues } from "#lib/triage/similar.ts";
-import { duration, inTurns, report, timed, usage } from "./compare.ts";
+import { learn } from "#lib/triage/lesson.ts";
+import { report, usage } from "./compare.ts";
 
 const [labelledPath, trackerPath, answersPath, only] = process.argv.slice(2);
 if (!labelledPath || !trackerPath || !answersPath) {
-  usage("node bench/triage.ts LABELLED.jsonl[.gz] TRACKER.jsonl[.gz] ANSWERS.json [kinds|duplicates|time]");
+  usage("node bench/triage.ts LABELLED.jsonl[.gz] TRACKER.jsonl[.gz] ANSWERS.json [kinds|duplicates]");
 }
 
 const schema = issueSchema
@@ -63,16 +63,17 @@ function calibrationError(outcomes: Outcome[]): number {
 
 type Alter = (history: LabelledIssue[]) => LabelledIssue[];
 
-function fiveFolds(issues: LabelledIssue[], alter: Alter): Outcome[][] {
-  return [0, 1, 2, 3, 4].map((fold) => {
-    const { classify } = trainClassifier(alter(issues.filter((_, at) => at % 5 !== fold)));
+function fiveFolds(issues: LabelledIssue[], alter: Alter): Promise<Outcome[][]> {
+  const folds = [0, 1, 2, 3, 4].map(async (fold) => {
+    const { classifier, boilerplate } = await learn(alter(issues.filter((_, at) => at % 5 !== fold)));
     return issues
       .filter((_, at) => at % 5 === fold)
-      .map((issue) => ({ truth: issue.labels[0], ...classify(issue) }));
+      .map((issue) => ({ truth: issue.labels[0], ...classify(issue, classifier, boilerplate) }));
   });
+  return Promise.all(folds);
 }
 
-function measureKinds() {
+async function measureKinds() {
   const repos = [...Map.groupBy(labelled, ({ repo }) => repo)];
   const histories: [string, number, Alter][] = [
     ["The other four folds", 3, (history) => history],
@@ -85,9 +86,13 @@ function measureKinds() {
     ["30 issues", 1, (history) => history.slice(0, 30)],
     ["None", 1, () => []],
   ];
-  const rows = histories.map(([name, rounds, alter]) => {
-    const byRepo = repos.map(([, issues]) =>
-      Array.from({ length: rounds }, (_, round) => fiveFolds(shuffled(issues, 1000 + round), alter)).flat(),
+  const rows = await Array.fromAsync(histories, async ([name, rounds, alter]) => {
+    const byRepo = await Array.fromAsync(repos, async ([, issues]) =>
+      (
+        await Array.fromAsync({ length: rounds }, (_, round) =>
+          fiveFolds(shuffled(issues, 1000 + round), alter),
+        )
+      ).flat(),
     );
     const all = byRepo.flat(2);
     const sure = all.filter(({ confidence }) => confidence >= 0.8);
@@ -111,8 +116,12 @@ function measureKinds() {
   );
 }
 
-function measureDuplicates() {
-  const results = [...triageBacklog([], tracker).assessments];
+async function measureDuplicates() {
+  const results = await Array.fromAsync((await triageBacklog([], tracker)).assessments, (result) => ({
+    number: result.number,
+    similar: result.matches.map(({ number }) => number),
+    duplicateOf: result.duplicate?.number ?? null,
+  }));
   const linked = results.filter(({ number }) => answers[number]);
   const recalls = [1, 5, 10].map((depth) => {
     const recall = share(linked, ({ number, similar }) =>
@@ -140,48 +149,9 @@ function measureDuplicates() {
   );
 }
 
-/** The issues are repeated to reach the size, so every term's list grows tenfold: the hard case for the index. */
-async function measureTime() {
-  const pool = shuffled([...labelled, ...tracker], 1);
-  const fresh = pool.splice(0, 200);
-  const setUp: string[] = [];
-  function side(size: number) {
-    const began = performance.now();
-    const history = Array.from({ length: size }, (_, at) => pool[at % pool.length] ?? [])
-      .flat()
-      .map((issue, at) => ({ ...issue, number: at + 1 }));
-    const classifier = trainClassifier(history);
-    const index = new SimilarIssues();
-    for (const issue of history) index.add(issue);
-    setUp.push(duration(performance.now() - began));
-    let number = size;
-    return async () => {
-      const batch = fresh
-        .slice(number - size, number - size + 40)
-        .map((issue) => ({ ...issue, number: ++number }));
-      const ms = await timed(async () => {
-        for (const issue of batch) {
-          assess(issue, classifier, index);
-          index.add(issue);
-        }
-      });
-      return ms / batch.length;
-    };
-  }
-  const { small, large } = await inTurns(5, { small: side(2500), large: side(25_000) });
-  report(
-    ["History", "2,500", "25,000", "Ratio"],
-    [
-      ["One new issue", `${small.toFixed(1)} ms`, `${large.toFixed(1)} ms`, `${(large / small).toFixed(1)}×`],
-      ["Training and indexing, once", ...setUp, ""],
-    ],
-  );
-}
-
 for (const [name, measure] of Object.entries({
   kinds: measureKinds,
   duplicates: measureDuplicates,
-  time: measureTime,
 })) {
   if (!only || only === name) await measure();
 }

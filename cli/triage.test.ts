@@ -31,8 +31,8 @@ test.concurrent("prints a line for each good issue, in the file's order, and nam
   const { stdout, stderr, exitCode } = await triage("--history history.json --issues new.jsonl --json");
   const confidence = expect.any(Number);
   expect(stdout.split("\n").map((line) => JSON.parse(line))).toEqual([
-    { number: 4, kind: "question", confidence, similar: [3, 2, 1], duplicateOf: null },
-    { number: 3, kind: "bug", confidence, similar: [1, 2], duplicateOf: 1 },
+    { number: 4, kind: "question", confidence, areas: [], similar: [3, 2, 1], duplicateOf: null },
+    { number: 3, kind: "bug", confidence, areas: [], similar: [1, 2], duplicateOf: 1 },
   ]);
   expect(stderr).toContain("new.jsonl, line 2 is not valid JSON");
   expect(stderr).toContain('"Type: Bug" as bug');

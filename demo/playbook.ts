@@ -25,7 +25,10 @@ export function since(pattern: RegExp, request: ModelRequest): ModelRequest {
 
 export const triageOf = (summary: string, rest: object = {}) => ({
   kind: "bug",
+  confidence: 0.95,
   severity: "medium",
+  size: "small",
+  questions: [],
   areas: [],
   reproducible: true,
   dataLoss: false,

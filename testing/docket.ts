@@ -7,6 +7,7 @@ import { join } from "node:path";
 import { and, eq, isNotNull, sql } from "drizzle-orm";
 import pg from "pg";
 import { test as base, inject } from "vitest";
+import { histories } from "#db/history-schema.ts";
 import { cases, deliveries } from "#db/schema.ts";
 import { startGitHub } from "#demo/github/server.ts";
 import { listen } from "#demo/listen.ts";
@@ -38,7 +39,7 @@ export const test = base.extend({
 
   async database({}, use) {
     const url = await createDatabase();
-    const { db, close } = await openDatabase(readEnv({ DATABASE_URL: url }));
+    const { db, close } = await openDatabase(readEnv({ DATABASE_URL: url, ...inject("driver") }));
     await use({ db, url });
     await close();
   },
@@ -83,6 +84,7 @@ export const test = base.extend({
   async variables({ directory, database, github, model }, use) {
     await use({
       ...github.env,
+      ...inject("driver"),
       DATABASE_URL: database.url,
       DOCKET_DATA_DIR: join(directory, "data"),
       DOCKET_MODEL: "anthropic/claude-sonnet-5-5",
@@ -113,6 +115,11 @@ export const test = base.extend({
         logOf: async (issue, track) => readLog(db, (await caseOf(issue, track)).id),
         outcomes: async () =>
           (await db.select().from(deliveries).orderBy(deliveries.id)).map(({ outcome }) => outcome),
+        /** Brings the histories up to date, skipping the waits between imports and between lessons. */
+        async catchUp() {
+          await db.update(histories).set({ dueAt: sql`now()`, learnedAt: null });
+          for (const job of await dueJobs(docket)) if (job.name === "history") await runJob(docket, job);
+        },
         /** Runs all work to its end, skipping the back-off after failures. */
         async settle() {
           for (let round = 0; round < 100; round++) {
@@ -147,5 +154,5 @@ export const settings = (yaml) => ({ files: { ".github/docket.yml": yaml } });
 /** Every request that could have changed something on GitHub. */
 export const writesTo = (github) =>
   github.requests.filter(
-    ({ method, path }) => method !== "GET" && !/access_tokens|git-upload-pack/.test(path),
+    ({ method, path }) => method !== "GET" && !/access_tokens|git-upload-pack|graphql/.test(path),
   );

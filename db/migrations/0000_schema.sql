@@ -168,6 +168,54 @@ CREATE TABLE "tokens" (
 	CONSTRAINT "tokens_hash_unique" UNIQUE("hash")
 );
 --> statement-breakpoint
+CREATE TABLE "histories" (
+	"repository_id" bigint PRIMARY KEY NOT NULL,
+	"due_at" timestamp with time zone DEFAULT now(),
+	"busy_until" timestamp with time zone,
+	"failures" integer DEFAULT 0 NOT NULL,
+	"last_error" text,
+	"is_stale" boolean DEFAULT true NOT NULL,
+	"imported_until" text,
+	"pass" json,
+	"has_new_labels" boolean DEFAULT true NOT NULL,
+	"lesson" "bytea",
+	"learned_at" timestamp with time zone,
+	"examples" integer DEFAULT 0 NOT NULL,
+	"label_kinds" json DEFAULT '[]'::json NOT NULL,
+	"version" integer DEFAULT 0 NOT NULL,
+	"backlog" json,
+	"applied_at" timestamp with time zone
+);
+--> statement-breakpoint
+CREATE TABLE "past_issues" (
+	"repository_id" bigint NOT NULL,
+	"number" integer NOT NULL,
+	"title" text NOT NULL,
+	"body" text NOT NULL,
+	"author" text NOT NULL,
+	"created_at" text NOT NULL,
+	"state" text NOT NULL,
+	"fixed_by" text,
+	"labels" text[] DEFAULT '{}' NOT NULL,
+	"bot_labels" text[] DEFAULT '{}' NOT NULL,
+	"guessed" text[] DEFAULT '{}' NOT NULL,
+	"rejected" text[] DEFAULT '{}' NOT NULL,
+	"terms" "bytea",
+	"version" integer,
+	CONSTRAINT "past_issues_repository_id_number_pk" PRIMARY KEY("repository_id","number")
+);
+--> statement-breakpoint
+CREATE TABLE "proposals" (
+	"repository_id" bigint NOT NULL,
+	"number" integer NOT NULL,
+	"triage" json NOT NULL,
+	"labelling" json NOT NULL,
+	"shelf" text NOT NULL,
+	"is_work" boolean NOT NULL,
+	"state" text NOT NULL,
+	CONSTRAINT "proposals_repository_id_number_pk" PRIMARY KEY("repository_id","number")
+);
+--> statement-breakpoint
 CREATE TABLE "sandbox_records" (
 	"key" text PRIMARY KEY NOT NULL,
 	"value" text NOT NULL
@@ -190,6 +238,9 @@ ALTER TABLE "ledger" ADD CONSTRAINT "ledger_repository_id_repositories_id_fk" FO
 ALTER TABLE "ledger" ADD CONSTRAINT "ledger_case_id_cases_id_fk" FOREIGN KEY ("case_id") REFERENCES "public"."cases"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
 ALTER TABLE "messages" ADD CONSTRAINT "messages_case_id_cases_id_fk" FOREIGN KEY ("case_id") REFERENCES "public"."cases"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
 ALTER TABLE "spending" ADD CONSTRAINT "spending_repository_id_repositories_id_fk" FOREIGN KEY ("repository_id") REFERENCES "public"."repositories"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
+ALTER TABLE "histories" ADD CONSTRAINT "histories_repository_id_repositories_id_fk" FOREIGN KEY ("repository_id") REFERENCES "public"."repositories"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
+ALTER TABLE "past_issues" ADD CONSTRAINT "past_issues_repository_id_repositories_id_fk" FOREIGN KEY ("repository_id") REFERENCES "public"."repositories"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
+ALTER TABLE "proposals" ADD CONSTRAINT "proposals_repository_id_repositories_id_fk" FOREIGN KEY ("repository_id") REFERENCES "public"."repositories"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
 CREATE INDEX "candidates_case_id_index" ON "candidates" USING btree ("case_id");--> statement-breakpoint
 CREATE UNIQUE INDEX "cases_repository_id_subject_track_index" ON "cases" USING btree ("repository_id","subject","track");--> statement-breakpoint
 CREATE INDEX "cases_repository_id_pull_request_index" ON "cases" USING btree ("repository_id","pull_request");--> statement-breakpoint
@@ -208,4 +259,6 @@ CREATE INDEX "ledger_repository_id_created_at_index" ON "ledger" USING btree ("r
 CREATE INDEX "messages_case_id_run_id_id_index" ON "messages" USING btree ("case_id","run_id","id");--> statement-breakpoint
 CREATE INDEX "messages_case_id_id_index" ON "messages" USING btree ("case_id","id");--> statement-breakpoint
 CREATE INDEX "audit_repository_id_id_index" ON "audit" USING btree ("repository_id","id");--> statement-breakpoint
-CREATE INDEX "tokens_account_id_index" ON "tokens" USING btree ("account_id");
+CREATE INDEX "tokens_account_id_index" ON "tokens" USING btree ("account_id");--> statement-breakpoint
+CREATE INDEX "past_issues_repository_id_version_number_index" ON "past_issues" USING btree ("repository_id","version","number");--> statement-breakpoint
+CREATE INDEX "proposals_repository_id_state_shelf_number_index" ON "proposals" USING btree ("repository_id","state","shelf","number");

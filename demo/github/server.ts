@@ -1,6 +1,7 @@
 import { Hono } from "hono";
 import { TrieRouter } from "hono/router/trie-router";
 import { listen } from "#demo/listen.ts";
+import { graphqlApi } from "./api/graphql.ts";
 import type { SiteEnv } from "./api/http.ts";
 import { restApi } from "./api/rest.ts";
 import { GIT_PATHS, smartHttp } from "./api/smart-http.ts";
@@ -45,9 +46,10 @@ export async function startGitHub(options: GitHubOptions) {
     c.set("site", site);
     await next();
   });
-  for (const path of ["/api/v3/*", "/login/oauth/access_token", ...GIT_PATHS])
+  for (const path of ["/api/v3/*", "/api/graphql", "/login/oauth/access_token", ...GIT_PATHS])
     routes.use(path, traffic.middleware);
   routes.route("/api/v3", restApi(rateLimit)).route("/login/oauth", oauth()).route("/", smartHttp);
+  routes.route("/api/graphql", graphqlApi(rateLimit));
   routes.get("/_logs/:ticket", downloadLog).route("/", appPages).route("/", pages);
 
   const server = await listen(routes.fetch, options.port);

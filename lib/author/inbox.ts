@@ -31,7 +31,11 @@ function messageFor(event: Logged, run: Run): UserModelMessage | undefined {
   const owed = run.pull?.findings.length ? ` ${describeFindings(run.pull.findings)}` : "";
   switch (event.type) {
     case "approved":
-      return from(event.by, "maintainer", describeApproval(event, event.id === run.id));
+      return from(
+        event.by,
+        event.via === "intake" ? "Docket" : "maintainer",
+        describeApproval(event, event.id === run.id),
+      );
     case "commented": {
       const canConfirm = run.pull?.trial?.answers.some(({ commentId }) => commentId === event.commentId);
       const lead = canConfirm ? `The reporter's comment ${event.commentId}:\n` : "";
@@ -112,10 +116,11 @@ function messageFor(event: Logged, run: Run): UserModelMessage | undefined {
   }
 }
 
-function describeApproval({ goal, report, comment, env = {} }: Approval, isFirst: boolean): string {
+function describeApproval({ goal, via, report, comment, env = {} }: Approval, isFirst: boolean): string {
   const variables = Object.entries(env).map(([name, value]) => `${name}=${value}`);
   return [
     goal === "reproduce" ? "Goal: reproduce. Write a failing test, and change no source." : "Goal: fix.",
+    via === "intake" && "No maintainer has read this report. Decline unless it is a clear and small change.",
     comment?.body,
     variables.length > 0 && `Proofs will run with ${variables.join(" ")}.`,
     isFirst && `The report, by ${report.author}:\n${quote(report)}`,

@@ -22,7 +22,7 @@ export type Report = { title: string; body: string; author: string };
 export type Approval = {
   goal: Goal;
   by: string;
-  via: "label" | "assignment" | "comment" | "console" | "settings" | "cli";
+  via: "label" | "assignment" | "comment" | "console" | "settings" | "cli" | "intake";
   /** When it was given, in GitHub's time, which orders deliveries that arrive out of order. */
   at: string;
   /** The text as it was at that moment. Later edits do not replace it. */
@@ -104,7 +104,13 @@ export type Hold = {
   screening: Screening;
 };
 
-export type TriageSkip = "no-model" | "failed" | "budget" | "not-needed";
+export type TriageSkip = "failed" | "budget" | "not-needed";
+
+/** Labels that triage guessed. An issue has at most one from each group of `rivals`. */
+export type Labelling = { add: string[]; rivals: string[][] };
+
+/** What automatic intake made of an issue. `full` is work that a daily limit kept from starting. */
+export type Intake = "work" | "full" | "ask" | "reply";
 
 export type BudgetScope = "case" | "day" | "month";
 
@@ -172,7 +178,7 @@ export type CaseEvent =
   | ({ type: "rested" } & Seen)
   | { type: "declined"; reason: string }
   // From Docket
-  | ({ type: "triaged"; triage: Triage; labels: string[] } & Seen)
+  | ({ type: "triaged"; triage: Triage; labelling: Labelling; intake?: Intake; isBacklog?: true } & Seen)
   | { type: "triage-skipped"; cause: TriageSkip }
   | { type: "started"; commit: string; branch: string }
   | { type: "adopted"; pull: number; author: string; issues: { number: number; otherCase?: string }[] }

@@ -3,6 +3,8 @@ import type { Triage } from "#lib/triage/triage.ts";
 import type {
   Approval,
   HandOff,
+  Intake,
+  Labelling,
   Logged,
   PullRef,
   Refusal,
@@ -30,7 +32,12 @@ export type Facts = {
   editId: number;
   isWithdrawn?: boolean;
   triage?: Triage | TriageSkip;
-  triageLabels: string[];
+  labelling?: Labelling & { id: number };
+  intake?: Intake;
+  /** What the reporter said to the questions of automatic intake. */
+  answers: string[];
+  /** It was triaged long after it was opened, so it gets no greeting and starts nothing. */
+  isBacklog?: boolean;
   /** A suspected vulnerability that no maintainer has released. Nothing about it is posted or listed. */
   confidential: boolean;
   dryRun: boolean;
@@ -57,7 +64,7 @@ export function foldEvents(log: Logged[]): Facts {
     report: { title: "", body: "", author: "" },
     reportAt: "",
     editId: 0,
-    triageLabels: [],
+    answers: [],
     confidential: false,
     dryRun: false,
     runCount: 0,
@@ -97,6 +104,8 @@ function apply(facts: Facts, event: Logged): void {
       Object.assign(facts, { report: event.report, reportAt: event.at, editId: event.id });
       // Until an approval binds the text, an edit can make it something else, such as a vulnerability.
       if (!facts.run && typeof facts.triage === "object") facts.triage = undefined;
+      if (facts.intake === "ask" && facts.answers.length === 0)
+        facts.answers.push("(an edit of the text above)");
       return;
     case "withdrawn":
       facts.isWithdrawn = true;
@@ -105,7 +114,9 @@ function apply(facts: Facts, event: Logged): void {
       facts.confidential ||= event.triage.vulnerability;
       if (event.seen < facts.editId && !facts.run) return;
       facts.triage = event.triage;
-      facts.triageLabels = event.labels;
+      facts.labelling = { ...event.labelling, id: event.id };
+      facts.intake = event.intake;
+      facts.isBacklog ||= event.isBacklog;
       return;
     case "triage-skipped":
       facts.triage = event.cause;
@@ -128,6 +139,13 @@ function apply(facts: Facts, event: Logged): void {
       return;
     case "commented":
     case "reviewed":
+      if (event.type === "commented" && isAnswer(facts, event.by)) {
+        Object.assign(facts, {
+          triage: undefined,
+          editId: event.id,
+          answers: [...facts.answers, event.body],
+        });
+      }
       if (event.role === "maintainer" && isAuthorsHandOff(facts.handOff)) facts.handOff = undefined;
       return;
     case "mended":
@@ -152,6 +170,10 @@ function apply(facts: Facts, event: Logged): void {
       return;
   }
 }
+
+/** Whether a comment by this person answers the questions of automatic intake. */
+export const isAnswer = ({ intake, run, report }: Facts, by: string) =>
+  intake === "ask" && !run && by === report.author;
 
 function approve(facts: Facts, approval: Approval & { id: number }): void {
   const { run, stop, handOff } = facts;

@@ -10,7 +10,7 @@ export type LabelSpec = { name: string; color: string; description: string };
 export type Write =
   | { kind: "progress"; on: number; body: string; marker: string; editOnly: boolean }
   | { kind: "reply"; on: number; body: string; marker: string; thread?: number }
-  | { kind: "labels"; on: number; add: string[]; remove: string[]; own: LabelSpec[] }
+  | { kind: "labels"; on: number; add: string[]; remove: string[]; own: LabelSpec[]; rivals?: string[][] }
   | { kind: "commit"; candidateId: number; base: string; tree: string; parents: string[]; message: string }
   | { kind: "branch"; candidateId: number; branch: string; commit: string; from?: string }
   | { kind: "pull"; branch: string; target: string; title: string; body: string }

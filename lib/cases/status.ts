@@ -55,7 +55,10 @@ export function stageOf(facts: Facts): Status {
   // Only a refused request opens such a case.
   if (facts.pull && facts.track === "fix") return "skipped";
   if (typeof facts.triage === "string" || facts.confidential) return "awaiting-approval";
-  return ["feature", "question", "spam"].includes(facts.triage.kind) ? "triaged" : "awaiting-approval";
+  if (facts.intake === "ask") return "awaiting-reporter";
+  const { kind, isSure } = facts.triage;
+  const isSettled = facts.isBacklog || (isSure && ["feature", "question", "spam"].includes(kind));
+  return isSettled ? "triaged" : "awaiting-approval";
 }
 
 function statusOfRun(run: Run, confidential: boolean): Status {

@@ -9,6 +9,7 @@ const maxBytes = 64 * 1024;
 const text = z.string({ error: "expected text" });
 const flag = z.stringbool({ error: "expected true or false" });
 const amount = z.coerce.number({ error: "expected a number, such as 2.50" }).nonnegative();
+const share = z.coerce.number({ error: "expected a number from 0 to 1" }).min(0).max(1);
 const list = z.union([z.array(text), text.transform((item) => [item])], { error: "expected a list" });
 const login = text.transform((name) => name.replace(/^@/, ""));
 /** Always an App: a person who has the same name must not be taken for it. */
@@ -30,6 +31,17 @@ const sections = {
     failed: label("docket:failed"),
     awaitingReporter: label("docket:awaiting-reporter"),
     verified: label("docket:verified"),
+  }),
+  triage: z.strictObject({ confidence: share.default(0.8) }),
+  intake: z.strictObject({
+    auto: flag.default(false),
+    goal: z.enum(["fix", "reproduce"]).default("fix"),
+    confidence: share.default(0.8),
+    maxSize: z.enum(["small", "medium", "large"]).default("small"),
+    perDay: amount.default(10),
+    perReporterPerDay: amount.default(2),
+    maintainers: flag.default(false),
+    triageRole: flag.default(false),
   }),
   review: z.strictObject({
     bot: bot.optional(),
@@ -64,6 +76,8 @@ export const settingsFile = z.strictObject({
   assignee: login.optional(),
   proveAll: flag.default(false),
   checksDeadlineMinutes: amount.default(120),
+  triage: sections.triage.prefault({}),
+  intake: sections.intake.prefault({}),
   screen: sections.screen.prefault({}),
   connectors: list.default([]).transform((names) => names.map((name) => name.toLowerCase())),
   review: sections.review.prefault({}),

@@ -28,7 +28,7 @@ export type Permissions = Partial<
 export type RepoName = { owner: string; repo: string };
 
 /** GitHub, as seen with a token for one repository. Spread `at` into each request. */
-export type Client = Pick<Octokit, "request" | "paginate"> & {
+export type Client = Pick<Octokit, "request" | "paginate" | "graphql"> & {
   at: RepoName;
   token(options?: { refresh: boolean }): Promise<string>;
   /** The login that writes appear under. */
@@ -51,7 +51,7 @@ export function clientFor(baseUrl: string, access: Pick<Client, "at" | "token" |
       return send(options);
     }
   });
-  return { ...access, request: octokit.request, paginate: octokit.paginate };
+  return { ...access, request: octokit.request, paginate: octokit.paginate, graphql: octokit.graphql };
 }
 
 export function hasStatus(error: unknown, ...statuses: number[]): boolean {

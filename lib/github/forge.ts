@@ -2,6 +2,7 @@
 import { settingsPath } from "#lib/config/settings.ts";
 import type { Installed } from "./app.ts";
 import { type Connect, ifMissing } from "./client.ts";
+import type { LabelChange } from "./label-changes.ts";
 
 export type Comment = { id: number; author: string; isBot: boolean; body: string; at: string };
 
@@ -35,6 +36,7 @@ export type Forge = {
   labels(): Promise<{ name: string; description: string }[]>;
   issue(number: number): Promise<Issue | undefined>;
   comments(number: number): Promise<Comment[]>;
+  labelChanges(number: number): Promise<LabelChange[]>;
   /** With `id`, the login must still belong to that account. `level` asks for another role than write. */
   canWrite(person: { login: string; id?: number }, level?: "triage" | "write" | "admin"): Promise<boolean>;
   /** For fetching the source. */
@@ -117,6 +119,22 @@ export function githubForge(repository: Installed, connect: Connect): Forge {
         body: body ?? "",
         at: created_at,
       }));
+    },
+
+    async labelChanges(number) {
+      const events = await talk
+        .paginate("GET /repos/{owner}/{repo}/issues/{issue_number}/events", {
+          ...at,
+          issue_number: number,
+          per_page: 100,
+        })
+        .catch(ifMissing);
+      return (events ?? []).flatMap((each) => {
+        const by = { by: each.actor?.login ?? "ghost", isBot: each.actor?.type === "Bot" };
+        return "label" in each && each.label
+          ? { name: each.label.name, isAdded: each.event === "labeled", ...by }
+          : [];
+      });
     },
 
     async canWrite({ login, id }, level = "write") {

@@ -10,7 +10,7 @@ import { onComment } from "./comments.ts";
 import { onIssue } from "./issues.ts";
 import { envelope } from "./payloads.ts";
 import { onCommitNews, onPull, onReview } from "./pulls.ts";
-import { onInstallation, onPush, onRepository } from "./repositories.ts";
+import { isServed, onInstallation, onPush, onRepository } from "./repositories.ts";
 import { type Visit, visitOf } from "./visit.ts";
 
 type Delivery = typeof deliveries.$inferSelect;
@@ -83,7 +83,6 @@ async function handle(docket: Docket, { guid, event, body }: Delivery): Promise<
   // The board must not wait for GitHub to confirm this.
   if (isPrivate && event === "repository")
     await docket.db.update(repositories).set({ isPrivate }).where(eq(repositories.id, id));
-  const served = docket.env.DOCKET_OWNERS ?? [(await docket.github.identity()).owner.toLowerCase()];
-  if (!served.includes(owner.login.toLowerCase())) return `Ignored: ${owner.login} is not in DOCKET_OWNERS.`;
+  if (!(await isServed(docket, owner.login))) return `Ignored: ${owner.login} is not in DOCKET_OWNERS.`;
   return handler(visitOf(docket, guid, parsed), payload);
 }

@@ -1,12 +1,26 @@
 import { activeRun } from "#lib/cases/facts.ts";
 import { readFacts } from "#lib/cases/log.ts";
+import { findRepository } from "#lib/cases/repositories.ts";
+import { markStale } from "#lib/history/histories.ts";
+import { forgetIssue } from "#lib/history/import.ts";
 import { cancel, tell } from "./actions.ts";
-import { issuesPayload, type Thread } from "./payloads.ts";
+import { type Change, issuesPayload, type Thread } from "./payloads.ts";
 import { onTrigger } from "./triggers.ts";
 import { outcome, type Visit } from "./visit.ts";
 
 export async function onIssue(visit: Visit, payload: unknown): Promise<string> {
+  const { docket, repositoryId, action } = visit;
   const { issue, ...change } = issuesPayload.parse(payload);
+  const words = await actOn(visit, issue, change);
+  if (await findRepository(docket.db, repositoryId)) {
+    await markStale(docket.db, repositoryId);
+    if (action === "deleted" || action === "transferred")
+      await forgetIssue(docket.db, repositoryId, issue.number);
+  }
+  return words;
+}
+
+async function actOn(visit: Visit, issue: Thread, change: Change): Promise<string> {
   switch (visit.action) {
     case "opened":
       return opened(visit, issue);

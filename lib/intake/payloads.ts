@@ -88,7 +88,13 @@ export const commitNews: z.ZodType<{ commit: string; isDone: boolean; check?: st
 
 export const pushPayload = z.object({ ref: z.string() });
 
-export const installationPayload = z.object({ installation: z.object({ id: z.number() }) });
+const added = z.array(z.object({ id: z.number(), name: z.string(), full_name: z.string() })).default([]);
+
+export const installationPayload = z.object({
+  installation: z.object({ id: z.number() }),
+  repositories: added,
+  repositories_added: added,
+});
 
 export type Envelope = z.output<typeof envelope>;
 export type Thread = z.output<typeof thread>;

@@ -1,8 +1,10 @@
 import { and, eq } from "drizzle-orm";
-import { cases, type Repository, repositories } from "#db/schema.ts";
+import { cases, repositories } from "#db/schema.ts";
 import { isFollowed } from "#lib/cases/log.ts";
 import { findRepository, saveRepository } from "#lib/cases/repositories.ts";
+import type { Installed } from "#lib/github/app.ts";
 import { isRefusal } from "#lib/github/client.ts";
+import { markStale } from "#lib/history/histories.ts";
 import type { Docket } from "#lib/runtime.ts";
 import { cancel, tell } from "./actions.ts";
 import { installationPayload, pushPayload } from "./payloads.ts";
@@ -36,29 +38,46 @@ export async function onRepository(visit: Visit): Promise<string> {
   return "Read the repository again.";
 }
 
+export async function isServed({ env, github }: Docket, owner: string): Promise<boolean> {
+  const served = env.DOCKET_OWNERS ?? [(await github.identity()).owner.toLowerCase()];
+  return served.includes(owner.toLowerCase());
+}
+
 /** The delivery may be late, so each of the installation's repositories is tried. */
 export async function onInstallation(docket: Docket, payload: unknown): Promise<string> {
-  const { installation } = installationPayload.parse(payload);
-  const known = await docket.db
+  const { installation, ...named } = installationPayload.parse(payload);
+  const all: Installed[] = await docket.db
     .select()
     .from(repositories)
     .where(eq(repositories.installationId, installation.id));
-  for (const repository of known) {
+  for (const { id, name, full_name } of [...named.repositories, ...named.repositories_added]) {
+    const [owner = ""] = full_name.split("/");
+    if (!all.some((known) => known.id === id) && (await isServed(docket, owner)))
+      all.push({ id, installationId: installation.id, owner, name });
+  }
+  for (const repository of all) {
     try {
       const forge = docket.forge(repository);
       // An old token can still read a public repository. Only a new one shows that the App is there.
       await forge.connect({ metadata: "read" }).token({ refresh: true });
       await saveRepository(docket.db, await forge.describe());
+      await markStale(docket.db, repository.id);
     } catch (error) {
       if (!isRefusal(error)) throw error;
       await retire(docket, repository);
     }
   }
-  return `Checked the access to ${known.length} repositories.`;
+  return `Checked the access to ${all.length} repositories.`;
 }
 
-async function retire(docket: Docket, { id }: Repository): Promise<void> {
-  await docket.db.update(repositories).set({ removed: true }).where(eq(repositories.id, id));
+async function retire(docket: Docket, { id, installationId }: Installed): Promise<void> {
+  // It may belong to a newer installation by now.
+  const retired = await docket.db
+    .update(repositories)
+    .set({ removed: true })
+    .where(and(eq(repositories.id, id), eq(repositories.installationId, installationId)))
+    .returning({ id: repositories.id });
+  if (retired.length === 0) return;
   for (const open of await openCases(docket, id))
     await cancel(docket, open.id, { by: "GitHub", via: "uninstalled" });
 }

@@ -4,6 +4,7 @@
  */
 import type { Approval, Goal } from "#lib/cases/events.ts";
 import { activeRun } from "#lib/cases/facts.ts";
+import { readFacts } from "#lib/cases/log.ts";
 import type { Settings } from "#lib/config/settings.ts";
 import type { Issue } from "#lib/github/forge.ts";
 import { readPull } from "#lib/readiness/pull.ts";
@@ -50,7 +51,8 @@ export async function onTrigger(visit: Visit, thread: Thread, change: Change): P
 
   if (!live?.isOpen || !asked.includes(goal)) return "Ignored: the request is gone, or it is closed.";
   const caseId = await visit.openCase(thread);
-  const why = (await forge.canWrite(sender)) ? await whyNotHandOver(visit, thread, goal) : "permission";
+  const mayAsk = (await forge.canWrite(sender)) || (await mayReproduce(visit, caseId, goal, settings));
+  const why = mayAsk ? await whyNotHandOver(visit, thread, goal) : "permission";
   if (!why)
     return outcome(
       await approve(docket, caseId, { ...request, goal, ...subjectOf(thread) }),
@@ -61,6 +63,18 @@ export async function onTrigger(visit: Visit, thread: Thread, change: Change): P
     return { key, type: "refused", by: sender.login, on: thread.number, why, label };
   });
   return `Refused: ${why}.`;
+}
+
+/** The triage role may ask for a reproduction, but not where that would take up a fix again. */
+export async function mayReproduce(
+  visit: Visit,
+  caseId: number | undefined,
+  goal: Goal | undefined,
+  settings: Settings,
+) {
+  if (goal !== "reproduce" || !settings.intake.triageRole) return false;
+  const run = caseId === undefined ? undefined : (await readFacts(visit.docket.db, caseId)).run;
+  return !(run?.goal === "fix" && !run.ending) && visit.forge.canWrite(visit.sender, "triage");
 }
 
 /** The approval binds the text that the delivery carried. */

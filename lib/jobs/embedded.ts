@@ -4,11 +4,13 @@ import { fromPglite, PgBoss } from "pg-boss";
 import type { Database } from "#db/connect.ts";
 import type { Env } from "#lib/config/env.ts";
 import { log } from "#lib/config/log.ts";
+import { pollDeliveries } from "#lib/intake/missed.ts";
 import { createDocket, type Docket } from "#lib/runtime.ts";
 import type { Job } from "./job.ts";
 import { reconcile, runJob, sweep } from "./jobs.ts";
 
 const sweepMs = 2_000;
+const pollMs = 5_000;
 const reconcileMs = 60_000;
 
 export async function startEmbeddedJobs(
@@ -54,6 +56,7 @@ export async function startEmbeddedJobs(
   }
   for (const [name, workers] of [
     ["deliveries", 1],
+    ["history", 1],
     ["advance", env.DOCKET_CONCURRENCY],
   ] as const) {
     // `short` keeps one waiting job for each key. Retries are the sweep's, from the rows themselves.
@@ -68,7 +71,11 @@ export async function startEmbeddedJobs(
       await sleep(ms, undefined, { signal: stopped.signal }).catch(() => {});
     }
   }
-  const timers = Promise.all([every(sweepMs, sweep), every(reconcileMs, reconcile)]);
+  const timers = Promise.all([
+    every(sweepMs, sweep),
+    every(pollMs, pollDeliveries),
+    every(reconcileMs, reconcile),
+  ]);
 
   return {
     docket,

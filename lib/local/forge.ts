@@ -25,6 +25,7 @@ export const emptyForge: Forge = {
   labels: async () => [],
   issue: async () => undefined,
   comments: async () => [],
+  labelChanges: async () => [],
   canWrite: async () => false,
 };
 

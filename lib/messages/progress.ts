@@ -3,18 +3,18 @@ import type { Goal, Stop } from "#lib/cases/events.ts";
 import type { Facts } from "#lib/cases/facts.ts";
 import type { Run } from "#lib/cases/run.ts";
 import { stageOf } from "#lib/cases/status.ts";
-import type { Triage } from "#lib/triage/triage.ts";
 import { advice, command, type Names, next } from "./advice.ts";
 import { bisectReport } from "./bisect.ts";
 import { handedOff } from "./hand-off.ts";
-import { type Blocks, code, flatten, heading, list, paragraph, render, strong } from "./markdown.ts";
+import { type Blocks, code, flatten, heading, list, paragraph, render } from "./markdown.ts";
 import { proofReport } from "./proof.ts";
 import { line, prose } from "./prose.ts";
 import { readinessList } from "./readiness.ts";
 import { report } from "./report.ts";
+import { hasTriageNews, intakeQuestions, intakeReply, triageNote } from "./triage.ts";
 
 export function progressComment(facts: Facts, names: Names) {
-  const blocks = flatten([!facts.run?.pull && triageNote(facts.triage), state(facts, names)]);
+  const blocks = flatten([!facts.run?.pull && triageNote(facts), state(facts, names)]);
   return render(blocks.filter(({ data }) => !(facts.isOneOff && data?.isAdvice)));
 }
 
@@ -24,7 +24,7 @@ export const checkSummary = (facts: Facts, names: Names) => render(state(facts, 
 /** What stays on the issue once the pull request has the progress comment. */
 export function movedComment(facts: Facts, pull: number) {
   return render(
-    triageNote(facts.triage),
+    triageNote(facts),
     paragraph(`Docket opened #${pull}${facts.isOneOff ? "" : ", and reports its progress there"}.`),
   );
 }
@@ -54,25 +54,18 @@ export function stoppedComment(stop: Stop, goal: Goal, names: Names) {
   );
 }
 
-function triageNote(triage: Triage | string | undefined): Blocks {
-  if (typeof triage !== "object") return;
-  const traits = [
-    triage.kind === "bug" && `${triage.severity} severity`,
-    triage.dataLoss && "data may be lost",
-    triage.kind === "bug" && !triage.reproducible && "may need more detail to reproduce",
-  ].filter(Boolean);
-  return [
-    paragraph(strong(`Triage: ${triage.kind}`), ...traits.map((trait) => ` · ${trait}`)),
-    line(triage.summary),
-  ];
-}
-
 function state(facts: Facts, names: Names): Blocks {
-  const { run, handOff } = facts;
+  const { run, handOff, triage, intake } = facts;
   if (handOff && !run?.ending) return handedOff(handOff, run, names);
   if (run) return runState(facts, run, names);
+  if (typeof triage !== "object" || !hasTriageNews(facts))
+    return paragraph("This is with the maintainers now.");
+  if (intake === "ask") return intakeQuestions(triage);
+  if (intake === "reply") return intakeReply(triage);
   return (
     stageOf(facts) === "awaiting-approval" &&
+    // Only a model writes one, and only with a model is there an author.
+    triage.summary &&
     next`a maintainer can add ${code(names.reproduceLabel)} for a failing test, or ${code(names.fixLabel)} for a proven fix.`
   );
 }

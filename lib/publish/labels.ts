@@ -1,4 +1,6 @@
+import { unopposed } from "#lib/cases/labelling.ts";
 import { hasStatus, ifMissing } from "#lib/github/client.ts";
+import { rejectedLabels } from "#lib/github/label-changes.ts";
 import { writer } from "./comments.ts";
 import type { Sender } from "./sender.ts";
 
@@ -6,10 +8,11 @@ const among = (names: string[]) => (name: string) =>
   names.some((each) => each.toLowerCase() === name.toLowerCase());
 
 export const labels: Sender<"labels"> = {
-  async send({ on, add, remove, own }, { forge }) {
+  async send({ on, add, remove, own, rivals }, { forge }) {
     const { request, at } = writer(forge);
     const issue = { ...at, issue_number: on };
-    const isOnIssue = among((await forge.issue(on))?.labels ?? []);
+    const present = (await forge.issue(on))?.labels ?? [];
+    const isOnIssue = among(present);
 
     for (const name of remove.filter(isOnIssue)) {
       await request("DELETE /repos/{owner}/{repo}/issues/{issue_number}/labels/{name}", {
@@ -18,7 +21,12 @@ export const labels: Sender<"labels"> = {
       }).catch(ifMissing);
     }
 
-    const missing = add.filter((name) => !isOnIssue(name));
+    let missing = add.filter((name) => !isOnIssue(name));
+    if (rivals && missing.length > 0)
+      missing = unopposed(
+        { add: missing, rivals },
+        { present, rejected: rejectedLabels(await forge.labelChanges(on)) },
+      );
     if (missing.length === 0 && own.length === 0) return [];
     const exists = among((await forge.labels()).map(({ name }) => name));
     for (const label of own.filter(({ name }) => !exists(name))) {

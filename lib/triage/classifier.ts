@@ -1,63 +1,73 @@
-import { Boilerplate } from "./boilerplate.ts";
+import type { Boilerplate } from "./boilerplate.ts";
+import { mapGently } from "./breathe.ts";
 import { fitSharpness, probabilityOf } from "./calibration.ts";
 import { type Reading, read } from "./features.ts";
-import { type LabelledIssue, oldestFirst, type Report } from "./issue.ts";
+import type { Report } from "./issue.ts";
 import { bestKind, type Kind } from "./kinds.ts";
-import { kindFromLabels, learnLabelKinds } from "./label-kinds.ts";
-import { fit } from "./linear.ts";
+import { fit, type Machines, scoresOf } from "./linear.ts";
 
 /** `confidence` is the chance that the repository's maintainers would choose the same kind. */
 export type Guess = { kind: Kind; confidence: number };
 
 export type Classifier = {
-  labelKinds: ReadonlyMap<string, Kind>;
   /** How many issues it learned from. With none, its confidence is not this repository's. */
   examples: number;
-  classify(report: Report): Guess;
+  /** Each known feature's place in the machines' weights. */
+  places: Map<number, number>;
+  machines: Machines;
+  sharpness: number;
 };
 
-/** Bounds the time and memory that training takes. */
-const mostExamples = 3000;
+/** Bounds the size of what is stored. The rarest features go first. */
+const mostFeatures = 120_000;
 
-/** Give it only labels that people applied, or it will learn its own mistakes. */
-export function trainClassifier(history: LabelledIssue[]): Classifier {
-  const labelled = history.filter(({ labels }) => labels.length > 0).sort(oldestFirst);
-  const boilerplate = new Boilerplate(labelled);
-  const labelKinds = learnLabelKinds(labelled, boilerplate);
-  const known = labelled
-    .flatMap((issue) => {
-      const kind = kindFromLabels(issue.labels, labelKinds);
-      return kind ? { issue, kind } : [];
-    })
-    .slice(-mostExamples);
+export async function trainClassifier(
+  known: { report: Report; kind: Kind }[],
+  boilerplate: Boilerplate,
+): Promise<Classifier> {
   // A repository that labels only its bugs would teach that everything is one.
   const taught = new Set(known.map(({ kind }) => kind)).size > 1 ? known : [];
+  const uses = new Map<number, number>();
+  const readings = await mapGently(taught, ({ report, kind }) => {
+    const reading = read(report, boilerplate);
+    for (const features of [reading.cues, ...reading.groups.map(({ features }) => features)])
+      for (const feature of features) uses.set(feature, (uses.get(feature) ?? 0) + 1);
+    return { kind, reading };
+  });
 
-  const ids = new Map<string, number>();
-  const enrol = (feature: string) => ids.get(feature) ?? ids.set(feature, ids.size + 1).size;
-  const examples = taught.map(({ issue, kind }) => ({
+  const tooFew = Uint32Array.from(uses.values()).sort().at(-mostFeatures) ?? 0;
+  const places = new Map<number, number>();
+  const enrol = (feature: number) =>
+    (uses.get(feature) ?? 0) > tooFew
+      ? (places.get(feature) ?? places.set(feature, places.size + 1).size)
+      : undefined;
+  const examples = await mapGently(readings, ({ kind, reading }) => ({
     kind,
-    reading: numbered(read(issue, boilerplate), enrol),
+    reading: placed(reading, enrol),
   }));
-  const score = fit(examples, ids.size + 1);
-  const sharpness = fitSharpness(examples, ids.size + 1);
-
   return {
-    labelKinds,
     examples: examples.length,
-    classify(report) {
-      const scores = score(numbered(read(report, boilerplate), (feature) => ids.get(feature)));
-      const kind = bestKind(scores);
-      return { kind, confidence: probabilityOf(kind, scores, sharpness) };
-    },
+    places,
+    machines: await fit(examples, places.size + 1),
+    sharpness: await fitSharpness(examples, places.size + 1),
   };
 }
 
-function numbered(reading: Reading<string>, idOf: (feature: string) => number | undefined): Reading<number> {
-  const idsOf = (features: string[]) => features.map(idOf).filter((id) => id !== undefined);
+export function classify(report: Report, classifier: Classifier, boilerplate: Boilerplate): Guess {
+  const { places, machines, sharpness } = classifier;
+  const scores = scoresOf(
+    placed(read(report, boilerplate), (feature) => places.get(feature)),
+    machines,
+  );
+  const kind = bestKind(scores);
+  return { kind, confidence: probabilityOf(kind, scores, sharpness) };
+}
+
+function placed(reading: Reading, placeOf: (feature: number) => number | undefined): Reading {
+  const placesOf = (features: number[]) => features.map(placeOf).filter((place) => place !== undefined);
   return {
-    groups: reading.groups.map(({ weight, features }) => ({ weight, features: idsOf(features) })),
-    cues: idsOf(reading.cues),
+    groups: reading.groups.map(({ weight, features }) => ({ weight, features: placesOf(features) })),
+    cues: placesOf(reading.cues),
     prior: reading.prior,
   };
 }

@@ -1,19 +1,20 @@
 /** What the classifier sees of a report: never its date, its number or any other digit. */
+import { crc32 } from "node:zlib";
 import { type Line, linesOf, textOf } from "./body.ts";
-import type { Boilerplate } from "./boilerplate.ts";
+import { type Boilerplate, ownLines } from "./boilerplate.ts";
 import { cueScores, cuesIn } from "./cues.ts";
 import type { Report } from "./issue.ts";
-import { plainText, wordsOf } from "./words.ts";
+import { idOf, plainText, wordsOf } from "./words.ts";
 
 /** Each group is scaled to its weight on its own, so that a long body cannot drown the title. */
-export type Group<Feature> = { weight: number; features: Feature[] };
+type Group = { weight: number; features: number[] };
 
-export type Reading<Feature> = { groups: Group<Feature>[]; cues: Feature[]; prior: number[] };
+export type Reading = { groups: Group[]; cues: number[]; prior: number[] };
 
-export function read({ title: wholeTitle, body }: Report, boilerplate: Boilerplate): Reading<string> {
+export function read({ title: wholeTitle, body }: Report, boilerplate: Boilerplate): Reading {
   const title = wholeTitle.slice(0, 300);
   const lines = linesOf(body);
-  const prose = textOf(boilerplate.strip(lines), "prose").slice(0, 3000);
+  const prose = textOf(ownLines(lines, boilerplate), "prose").slice(0, 3000);
   const words = wordsOf(prose);
   const cues = cuesIn(title, prose);
   return {
@@ -28,15 +29,15 @@ export function read({ title: wholeTitle, body }: Report, boilerplate: Boilerpla
       group("answer", 1, answersIn(lines)),
       group("shape", 0.4, shapeOf(title, prose, lines)),
     ],
-    cues: cues.map(({ name }) => `cue:${name}`),
+    cues: cues.map(({ name }) => idOf(`cue:${name}`)),
     prior: cueScores(cues),
   };
 }
 
-const group = (name: string, weight: number, features: string[]): Group<string> => ({
-  weight,
-  features: [...new Set(features)].map((feature) => `${name}:${feature}`),
-});
+function group(name: string, weight: number, features: string[]): Group {
+  const seed = crc32(name);
+  return { weight, features: [...new Set(features.map((feature) => idOf(feature, seed)))] };
+}
 
 const withPairs = (words: string[]) => [
   ...words,

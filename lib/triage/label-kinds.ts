@@ -1,18 +1,27 @@
 /** Which of a repository's labels mean which kind: by name, or else by how the issues that carry one read. */
 import { linesOf, textOf } from "./body.ts";
-import type { Boilerplate } from "./boilerplate.ts";
+import { type Boilerplate, ownLines } from "./boilerplate.ts";
+import { mapGently } from "./breathe.ts";
 import { cueScores, cuesIn } from "./cues.ts";
 import type { LabelledIssue } from "./issue.ts";
 import { bestKind, type Kind, kinds } from "./kinds.ts";
 import { isDecision, kindNamedBy } from "./labels.ts";
 
-export function learnLabelKinds(history: LabelledIssue[], boilerplate: Boilerplate): Map<string, Kind> {
+/** Of those that mean one kind, the most used comes first, and those that name it before the rest. */
+export type LabelKinds = ReadonlyMap<string, Kind>;
+
+export async function learnLabelKinds(
+  history: LabelledIssue[],
+  boilerplate: Boilerplate,
+): Promise<LabelKinds> {
   const labelKinds = new Map<string, Kind>();
   const uses = history.flatMap((issue) => [...new Set(issue.labels)].map((label) => ({ label, issue })));
-  const carriers = [...Map.groupBy(uses, ({ label }) => label)].map(([label, used]) => ({
-    label,
-    issues: used.map(({ issue }) => issue),
-  }));
+  const carriers = [...Map.groupBy(uses, ({ label }) => label)]
+    .map(([label, used]) => ({
+      label,
+      issues: used.map(({ issue }) => issue),
+    }))
+    .sort((one, other) => other.issues.length - one.issues.length);
   for (const { label } of carriers) {
     const kind = kindNamedBy(label);
     if (kind) labelKinds.set(label, kind);
@@ -24,7 +33,7 @@ export function learnLabelKinds(history: LabelledIssue[], boilerplate: Boilerpla
   const unknown = carriers.filter((carrier) => !isDecision(carrier.label) && standsAlone(carrier));
   if (unknown.length === 0) return labelKinds;
 
-  const sounds = new Map(history.map((issue) => [issue, soundOf(issue, boilerplate)]));
+  const sounds = new Map(await mapGently(history, (issue) => [issue, soundOf(issue, boilerplate)] as const));
   const everywhere = tally([...sounds.values()]);
   const candidates = unknown.flatMap(({ label, issues }) => {
     const others = history.length - issues.length;
@@ -44,16 +53,16 @@ export function learnLabelKinds(history: LabelledIssue[], boilerplate: Boilerpla
 }
 
 /** Nothing if the labels disagree. A label that names a kind outranks one that was inferred. */
-export function kindFromLabels(labels: string[], labelKinds: ReadonlyMap<string, Kind>): Kind | undefined {
+export function kindFromLabels(labels: string[], labelKinds: LabelKinds): Kind | undefined {
   const named = labels.filter((label) => kindNamedBy(label));
   const [kind, another] = new Set(
-    (named.length > 0 ? named : labels).flatMap((label) => labelKinds.get(label) ?? []),
+    (named.length > 0 ? named : labels).flatMap((label) => kindNamedBy(label) ?? labelKinds.get(label) ?? []),
   );
   return another ? undefined : kind;
 }
 
 function soundOf({ title, body }: LabelledIssue, boilerplate: Boilerplate): Kind {
-  const prose = textOf(boilerplate.strip(linesOf(body)), "prose");
+  const prose = textOf(ownLines(linesOf(body), boilerplate), "prose");
   return bestKind(cueScores(cuesIn(title, prose.slice(0, 3000))));
 }
 

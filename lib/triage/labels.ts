@@ -1,13 +1,15 @@
-/** Matches a triage to the labels that a repository already has. */
+/** What a label means, going by its name alone. */
 import { type Kind, kinds } from "./kinds.ts";
-import type { Area, Triage } from "./triage.ts";
 
-const kindWords: Record<Exclude<Kind, "spam">, string[]> = {
+export type Area = { name: string; description: string };
+
+const kindWords: Record<Kind, string[]> = {
   bug: ["bug", "defect"],
   feature: ["enhancement", "feature", "feature request"],
   question: ["question", "support"],
   documentation: ["documentation", "docs"],
   task: ["task", "chore"],
+  spam: [],
 };
 
 /** Labels that tell an issue's kind. They are more than those that Docket would apply for it. */
@@ -42,17 +44,9 @@ export function kindNamedBy(label: string): Kind | undefined {
   return kinds.find((kind) => kindNames[kind].test(name));
 }
 
-export function possibleAreas(labels: Area[]): Area[] {
-  const allKindWords = Object.values(kindWords).flat();
-  return labels.filter(({ name }) => !allKindWords.includes(withoutPrefix(name)) && !isDecision(name));
-}
+export const possibleAreas = (labels: Area[]) =>
+  labels.filter(({ name }) => !kindNamedBy(name) && !isDecision(name));
 
-export function labelsFor(triage: Triage, labels: string[]): string[] {
-  if (triage.kind === "spam") return [];
-  const words = kindWords[triage.kind];
-  const kind = labels.find((label) => words.includes(withoutPrefix(label)));
-  const severity = labels.find(
-    (label) => triage.kind === "bug" && plain(label) === `severity ${triage.severity}`,
-  );
-  return [kind, severity, ...triage.areas].filter((label) => label !== undefined);
-}
+export const isPlainKindLabel = (label: string, kind: Kind) => kindWords[kind].includes(withoutPrefix(label));
+
+export const severityNamedBy = (label: string) => /^severity (.+)/.exec(plain(label))?.[1];

@@ -2,57 +2,55 @@
  * A linear support vector machine for each kind against the rest, fitted by dual coordinate descent.
  * It learns corrections to the cues' scores, so with no examples it gives those.
  */
+import { breathe, mapGently } from "./breathe.ts";
 import type { Reading } from "./features.ts";
 import { type Kind, kinds } from "./kinds.ts";
 
 /** Features are numbered from 1. Number 0 is the bias. */
-export type Example = { reading: Reading<number>; kind: Kind };
+export type Example = { reading: Reading; kind: Kind };
+
+export type Machines = { importance: Float32Array; trust: number; weights: Float32Array[] };
 
 type Vector = { ids: number[]; values: number[] };
+type Row = { kind: Kind; prior: number[]; vector: Vector; curvature: number };
 
 const passes = 8;
 const regularization = 2.5;
 
-/** Gives a function that scores a report for each of `kinds`. */
-export function fit(examples: Example[], featureCount: number): (reading: Reading<number>) => number[] {
-  const importance = importances(examples, featureCount);
+export async function fit(examples: Example[], featureCount: number): Promise<Machines> {
+  const importance = await importances(examples, featureCount);
   const trust = 0.08 + 6 / (30 + examples.length);
-  const rows = examples
-    .map(({ reading, kind }, at) => ({
-      kind,
-      prior: reading.prior,
-      vector: vectorOf(reading, importance),
-      at,
-    }))
-    // Descent is slow to settle when examples come in runs of one kind, so they are scattered.
-    .sort((one, other) => ((one.at * Math.SQRT2) % 1) - ((other.at * Math.SQRT2) % 1));
-
-  const machines = kinds.map((kind, k) =>
-    descend(
-      rows.map((row) => ({
-        vector: row.vector,
-        sign: row.kind === kind ? 1 : -1,
-        start: trust * (row.prior[k] ?? 0),
-      })),
-      featureCount,
-    ),
-  );
-  return (reading) => {
+  // Descent is slow to settle when examples come in runs of one kind, so they are scattered.
+  const scattered = examples
+    .map((example, at) => ({ example, key: (at * Math.SQRT2) % 1 }))
+    .sort((one, other) => one.key - other.key);
+  const rows = await mapGently(scattered, ({ example: { kind, reading } }) => {
     const vector = vectorOf(reading, importance);
-    return machines.map((weights, k) => dot(weights, vector) + trust * (reading.prior[k] ?? 0));
-  };
+    const curvature = vector.values.reduce((sum, value) => sum + value * value, regularization);
+    return { kind, prior: reading.prior.map((score) => trust * score), vector, curvature };
+  });
+  const weights: Float32Array[] = [];
+  for (const kind of kinds) weights.push(await descend(rows, kind, featureCount));
+  return { importance, trust, weights };
+}
+
+/** A score for each of `kinds`. */
+export function scoresOf(reading: Reading, { importance, trust, weights }: Machines): number[] {
+  const vector = vectorOf(reading, importance);
+  return weights.map((own, k) => dot(own, vector) + trust * (reading.prior[k] ?? 0));
 }
 
 /** A feature matters by how rare it is, and by how unevenly the kinds hold it. */
-function importances(examples: Example[], featureCount: number): Float32Array {
-  const tallies = [...Map.groupBy(examples, ({ kind }) => kind).values()].map((members) => {
+async function importances(examples: Example[], featureCount: number): Promise<Float32Array> {
+  const tallies: { counts: Uint32Array; share: number }[] = [];
+  for (const members of Map.groupBy(examples, ({ kind }) => kind).values()) {
     const counts = new Uint32Array(featureCount);
-    for (const { reading } of members) {
+    await mapGently(members, ({ reading }) => {
       for (const { features } of reading.groups)
         for (const id of features) counts[id] = (counts[id] ?? 0) + 1;
-    }
-    return { counts, share: members.length / examples.length };
-  });
+    });
+    tallies.push({ counts, share: members.length / examples.length });
+  }
   return new Float32Array(featureCount).map((_, id) => {
     let total = 0;
     for (const { counts } of tallies) total += counts[id] ?? 0;
@@ -67,7 +65,7 @@ function importances(examples: Example[], featureCount: number): Float32Array {
   });
 }
 
-function vectorOf({ groups, cues }: Reading<number>, importance: Float32Array): Vector {
+function vectorOf({ groups, cues }: Reading, importance: Float32Array): Vector {
   const vector = { ids: [0, ...cues], values: [0.5, ...cues.map(() => 0.25)] };
   for (const { weight, features } of groups) {
     const known = features.filter((id) => importance[id]);
@@ -80,23 +78,19 @@ function vectorOf({ groups, cues }: Reading<number>, importance: Float32Array): 
   return vector;
 }
 
-function descend(
-  examples: { vector: Vector; sign: number; start: number }[],
-  featureCount: number,
-): Float32Array {
+async function descend(rows: Row[], kind: Kind, featureCount: number): Promise<Float32Array> {
   const weights = new Float32Array(featureCount);
-  const rows = examples.map((example) => ({
-    ...example,
-    dual: 0,
-    curvature: example.vector.values.reduce((sum, value) => sum + value * value, regularization),
-  }));
+  const duals = new Float64Array(rows.length);
+  const k = kinds.indexOf(kind);
   for (let pass = 0; pass < passes; pass++) {
-    for (const row of rows) {
-      const slope = row.sign * (dot(weights, row.vector) + row.start) - 1 + regularization * row.dual;
-      const step = Math.max(-row.dual, -slope / row.curvature);
-      row.dual += step;
-      if (step !== 0) addTo(weights, row.vector, step * row.sign);
-    }
+    rows.forEach(({ vector, prior, curvature, kind: own }, at) => {
+      const [sign, dual] = [own === kind ? 1 : -1, duals[at] ?? 0];
+      const slope = sign * (dot(weights, vector) + (prior[k] ?? 0)) - 1 + regularization * dual;
+      const step = Math.max(-dual, -slope / curvature);
+      duals[at] = dual + step;
+      if (step !== 0) addTo(weights, vector, step * sign);
+    });
+    await breathe();
   }
   return weights;
 }

@@ -1,4 +1,5 @@
 import { stripVTControlCharacters } from "node:util";
+import { crc32 } from "node:zlib";
 import { stemmer } from "stemmer";
 
 const stems = new Map<string, string>();
@@ -37,3 +38,6 @@ export function termsOf(text: string): string[] {
     return (parts.length > 1 ? [token, ...parts] : parts).map((part) => stem(part.toLowerCase()));
   });
 }
+
+/** Numbers take less room than words. Two that share one are rare enough to do no harm. */
+export const idOf = (word: string, group = 0) => crc32(word, group) | 0;

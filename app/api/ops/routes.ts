@@ -11,6 +11,7 @@ import { readEnv } from "#lib/config/env.ts";
 import { log } from "#lib/config/log.ts";
 import { readOnlyReason } from "#lib/config/preview.ts";
 import { refusals } from "#lib/views/refusals.ts";
+import { backlogRoutes } from "./backlog.ts";
 import { caseRoutes } from "./cases.ts";
 import { fail, type Ops } from "./context.ts";
 import { operationRoutes } from "./operations.ts";
@@ -63,7 +64,14 @@ for (const path of ["/operations/*", "/doctor"]) {
   });
 }
 
-for (const routes of [caseRoutes, overviewRoutes, repositoryRoutes, tokenRoutes, operationRoutes])
+for (const routes of [
+  caseRoutes,
+  overviewRoutes,
+  repositoryRoutes,
+  backlogRoutes,
+  tokenRoutes,
+  operationRoutes,
+])
   ops.route("/", routes);
 
 ops.notFound((c) => refuse(c, 404, "There is no such route. See docs/api.md for the list."));

@@ -3,6 +3,7 @@ import type { NewIntent } from "#lib/cases/intents.ts";
 import type { Message } from "#lib/messages/markdown.ts";
 import { movedComment, progressComment, stoppedComment } from "#lib/messages/progress.ts";
 import { authorReply, refusalReply } from "#lib/messages/replies.ts";
+import { hasTriageNews } from "#lib/messages/triage.ts";
 import { trialComment } from "#lib/messages/trial.ts";
 import type { Place } from "./outputs.ts";
 
@@ -19,7 +20,7 @@ export function commentIntents(facts: Facts, place: Place): NewIntent[] {
 
 /** The comments that are written once and then edited. */
 function keptComments(facts: Facts, place: Place): NewIntent[] {
-  const { run, stop, triage, track } = facts;
+  const { run, stop, track } = facts;
   const { subject } = place;
   const names = namesAt(place);
   const on = run?.pull?.number ?? subject;
@@ -32,8 +33,10 @@ function keptComments(facts: Facts, place: Place): NewIntent[] {
   const marker = track === "fix" ? "progress" : track;
 
   if (stop) return run ? [keep(marker, on, stoppedComment(stop, run.goal, names))] : [];
-  const hasNews = run || facts.handOff || (typeof triage === "object" && triage.kind !== "spam");
-  if (!hasNews) return [];
+  const hasNews = run || facts.handOff || hasTriageNews(facts);
+  // A second triage may have less to say, and the first one's questions must not stay.
+  const hasComment = facts.triage && facts.commentIds[`${marker}:${on}`];
+  if (!hasNews && !hasComment) return [];
   if (facts.isOneOff && on !== subject) return [keep(marker, subject, movedComment(facts, on))];
   return [
     keep(marker, on, progressComment(facts, names)),

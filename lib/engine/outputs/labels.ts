@@ -8,28 +8,40 @@ import { ownLabels, statusLabelKeys } from "#lib/messages/labels.ts";
 import type { Place } from "./outputs.ts";
 
 type StatusLabel = (typeof statusLabelKeys)[number];
-type Change = { key: string; slot?: string; on: number; add?: string[]; remove?: string[] };
+type Change = {
+  key: string;
+  slot?: string;
+  on: number;
+  add?: string[];
+  remove?: string[];
+  rivals?: string[][];
+};
 
 export function labelIntents(facts: Facts, place: Place): NewIntent[] {
-  const { run, stop } = facts;
+  const { run, stop, labelling } = facts;
   if (facts.track !== "fix") return [];
   const changes: Change[] = [
     ...facts.refusals.flatMap(({ id, on, label }) =>
       label ? [{ key: `refused-label:${id}`, on, remove: [label] }] : [],
     ),
-    ...(facts.triage && !stop ? [{ key: "triage-labels", on: place.subject, add: facts.triageLabels }] : []),
-    ...(run ? [...triggerChanges(facts, run, place), ...statusChanges(facts, run, place)] : []),
+    ...(labelling && !stop
+      ? [{ key: `triage-labels:${labelling.id}`, on: place.subject, ...labelling }]
+      : []),
+    ...(run ? triggerChanges(facts, run, place) : []),
+    ...(run || facts.intake === "ask" || facts.answers.length > 0 ? statusChanges(facts, place) : []),
   ];
   const own = stop ? [] : ownLabels(place.settings.labels);
-  return changes.map(({ key, slot, on, add = [], remove = [] }) => ({
+  return changes.map(({ key, slot, on, add = [], remove = [], rivals }) => ({
     key,
     slot,
-    write: { kind: "labels", on, add, remove, own },
+    write: { kind: "labels", on, add, remove, own, ...(rivals && { rivals }) },
     untrusted: [],
   }));
 }
 
-const threadsOf = ({ pull }: Run, { subject }: Place) => [...new Set([subject, pull?.number ?? subject])];
+const threadsOf = (run: Run | undefined, { subject }: Place) => [
+  ...new Set([subject, run?.pull?.number ?? subject]),
+];
 
 /** The trigger label is on for as long as the run lasts, so that there is always one to take off. */
 function triggerChanges({ stop, isOneOff }: Facts, run: Run, place: Place): Change[] {
@@ -63,16 +75,17 @@ function triggerChanges({ stop, isOneOff }: Facts, run: Run, place: Place): Chan
   ];
 }
 
-function statusChanges(facts: Facts, run: Run, place: Place): Change[] {
+function statusChanges(facts: Facts, place: Place): Change[] {
+  const { run } = facts;
   const status = stageOf(facts);
-  const trial = run.pull?.trial;
+  const trial = run?.pull?.trial;
   const holds: Record<StatusLabel, boolean> = {
-    reproduced: run.reproduction !== undefined && status !== "skipped",
+    reproduced: run?.reproduction !== undefined && status !== "skipped",
     notReproduced: status === "not-reproduced",
     skipped: status === "skipped",
     failed: status === "handed-off",
-    awaitingReporter: status === "awaiting-reporter" || (trial?.answers.length === 0 && !run.ending),
-    verified: trial?.confirmed !== undefined && trial.confirmed === run.head?.commit,
+    awaitingReporter: status === "awaiting-reporter" || (trial?.answers.length === 0 && !run?.ending),
+    verified: trial?.confirmed !== undefined && trial.confirmed === run?.head?.commit,
   };
   const isWanted = (key: StatusLabel) => holds[key] && status !== "cancelled";
   const names = (wanted: boolean) =>

@@ -1,13 +1,10 @@
 import type { Purpose } from "#lib/costs/ledger.ts";
 import { metered } from "#lib/costs/metered.ts";
 import type { Generate } from "#lib/models/generate.ts";
+import { modelNameIn } from "#lib/models/purposes.ts";
 import type { StepContext } from "../step.ts";
 
-export function modelName({ docket: { env } }: StepContext, purpose: Purpose): string | undefined {
-  return purpose === "triage" || purpose === "screen"
-    ? (env.DOCKET_TRIAGE_MODEL ?? env.DOCKET_MODEL)
-    : env.DOCKET_MODEL;
-}
+export const modelName = ({ docket }: StepContext, purpose: Purpose) => modelNameIn(docket.env, purpose);
 
 /** The model for a purpose, charged to this case and cut off when the lease is lost. */
 export function modelFor(context: StepContext, purpose: Purpose): Generate {

@@ -1,8 +1,14 @@
+import type { Intake } from "#lib/cases/events.ts";
+import { type NewEvent, readFacts } from "#lib/cases/log.ts";
 import { messageOf } from "#lib/config/log.ts";
 import { BudgetSpent } from "#lib/costs/ledger.ts";
-import { labelsFor, possibleAreas } from "#lib/triage/labels.ts";
-import { triageIssue } from "#lib/triage/triage.ts";
-import type { Step } from "../step.ts";
+import { lastChanges } from "#lib/github/label-changes.ts";
+import { rememberIssue } from "#lib/history/import.ts";
+import { indexIssues } from "#lib/history/recall.ts";
+import type { Triage } from "#lib/triage/triage.ts";
+import { hasRoomToday, intakeFor, intakeKey } from "../intake.ts";
+import type { Step, StepContext } from "../step.ts";
+import { openTriager } from "../triager.ts";
 import { modelFor, modelName } from "./model.ts";
 
 export const triage: Step = {
@@ -14,18 +20,56 @@ export const triage: Step = {
         : { type: "triage-skipped", cause: error instanceof BudgetSpent ? "budget" : "failed" },
   },
   async run(context) {
-    const { facts, forge, settings, commit } = context;
-    if (!modelName(context, "triage"))
-      return commit({ events: [{ type: "triage-skipped", cause: "no-model" }] });
+    const { docket, row, facts, forge, settings, commit } = context;
+    const { repositoryId, subject: number } = row;
+    const report = facts.run?.report ?? facts.report;
+    const createdAt = await rememberIssue(docket.db, repositoryId, {
+      ...report,
+      number,
+      createdAt: facts.reportAt,
+    });
+    await indexIssues(docket.db, repositoryId, "newest");
 
-    const own = Object.values(settings.labels);
-    const labels = (await forge.labels()).filter(({ name }) => !own.includes(name));
-    const named = labels.filter(({ name }) => Object.hasOwn(settings.areas, name));
-    const areas = named.length ? named : possibleAreas(labels);
-    const triage = await triageIssue(modelFor(context, "triage"), facts.run?.report ?? facts.report, areas);
-    const names = labels.map(({ name }) => name);
+    const triager = await openTriager(docket.db, repositoryId, forge, settings);
+    const body = [report.body, ...facts.answers].join("\n\nThe reporter added:\n\n");
+    const { triage, labelling } = await triager(
+      { number, createdAt, title: report.title, body, chosen: await chosenLabels(context) },
+      modelName(context, "triage") ? { generate: modelFor(context, "triage") } : undefined,
+    );
+    const intake = await intakeOf(triage, context);
+    const triaged = { type: "triaged", triage, labelling, seen: facts.lastEventId } as const;
+
     await commit({
-      events: [{ type: "triaged", triage, labels: labelsFor(triage, names), seen: facts.lastEventId }],
+      async also(tx): Promise<NewEvent[]> {
+        if (intake !== "work") return [{ ...triaged, intake }];
+        // An edit or a maintainer may have come first.
+        const now = await readFacts(tx, row.id);
+        if (now.run || now.editId > facts.lastEventId) return [triaged];
+        if (!(await hasRoomToday(tx, repositoryId, report.author, settings)))
+          return [{ ...triaged, intake: "full" }];
+        const approval = { goal: settings.intake.goal, by: "Docket", at: facts.reportAt, report };
+        return [
+          { ...triaged, intake },
+          { key: intakeKey(report.author), type: "approved", via: "intake", ...approval },
+        ];
+      },
     });
   },
 };
+
+/** A template applies its labels in the reporter's name, and those decide nothing. */
+async function chosenLabels({ facts, forge }: StepContext): Promise<string[]> {
+  const changes = facts.issue ? await forge.labelChanges(facts.issue) : [];
+  return [...lastChanges(changes).values()].flatMap(({ name, isAdded, isBot, by }) =>
+    isAdded && !isBot && by !== facts.report.author ? name : [],
+  );
+}
+
+async function intakeOf(triage: Triage, context: StepContext): Promise<Intake | undefined> {
+  const { facts, forge, settings } = context;
+  const { auto, maintainers } = settings.intake;
+  if (!auto || !modelName(context, "author")) return;
+  if (facts.run || facts.confidential || facts.isOneOff || facts.isBacklog) return;
+  if (!maintainers && (await forge.canWrite({ login: facts.report.author }))) return;
+  return intakeFor(triage, facts, settings);
+}

@@ -1,0 +1,109 @@
+/** Copies issues from GitHub a page at a time. The first import and each later catch-up are the same pass. */
+import { and, eq, inArray, ne, sql } from "drizzle-orm";
+import type { Db } from "#db/connect.ts";
+import { type History, histories, pastIssues } from "#db/history-schema.ts";
+import type { Connect } from "#lib/github/client.ts";
+import { type ReadIssue, readIssuePage } from "#lib/github/past-issues.ts";
+import { longestBody } from "#lib/triage/body.ts";
+import { breathe } from "#lib/triage/breathe.ts";
+import { issuesIn, pastIssueColumns, setHistory } from "./histories.ts";
+
+/** A pass that is under way. `until` is the newest change that it began with. */
+export type Pass = { cursor: string; until: string };
+
+/** Points of the hourly limit that are left to other repositories' catch-ups. */
+const reserve = 500;
+
+export class RateLimited extends Error {
+  waitMs: number;
+  constructor(resetAt: string) {
+    super(`GitHub's rate limit is nearly spent. The import goes on at ${resetAt}.`);
+    this.waitMs = Math.max(1000, Date.parse(resetAt) - Date.now());
+  }
+}
+
+export async function importPage(db: Db, connect: Connect, history: History): Promise<void> {
+  const { repositoryId, importedUntil, pass } = history;
+  // Cleared first, so that news during the pass calls for another.
+  if (!pass) await setHistory(db, repositoryId, { isStale: false, pass: { cursor: "", until: "" } });
+  const page = await readIssuePage(connect, { since: importedUntil, cursor: pass?.cursor || undefined });
+  await storeIssues(db, repositoryId, page.issues);
+
+  const until = pass?.until || page.issues[0]?.updatedAt || importedUntil || "1970-01-01T00:00:00Z";
+  const { cursor, rateLimit } = page;
+  await setHistory(
+    db,
+    repositoryId,
+    cursor ? { pass: { cursor, until } } : { pass: null, importedUntil: until },
+  );
+  if (cursor && rateLimit && rateLimit.remaining < reserve) throw new RateLimited(rateLimit.resetAt);
+}
+
+async function storeIssues(db: Db, repositoryId: number, issues: ReadIssue[]): Promise<void> {
+  // In small pieces, as each query holds up the embedded database.
+  for (let at = 0; at < issues.length; at += 10) {
+    const rows = issues.slice(at, at + 10).map(({ updatedAt: _, ...issue }) => ({
+      ...issue,
+      repositoryId,
+      body: issue.body.slice(0, longestBody),
+    }));
+    await db.transaction(async (tx) => {
+      const numbers = rows.map(({ number }) => number);
+      const known = await tx
+        .select({ number: pastIssues.number, labels: pastIssues.labels })
+        .from(pastIssues)
+        .where(and(issuesIn(repositoryId), inArray(pastIssues.number, numbers)));
+      const labelsOf = (number: number) => known.find((row) => row.number === number)?.labels ?? [];
+      if (rows.some(({ number, labels }) => String(labels) !== String(labelsOf(number))))
+        await setHistory(tx, repositoryId, { hasNewLabels: true });
+      await tx
+        .insert(pastIssues)
+        .values(rows)
+        .onConflictDoUpdate({ target: key, set: asRead, setWhere: ne(pastIssues.state, "gone") });
+    });
+    await breathe();
+  }
+}
+
+const key = [pastIssues.repositoryId, pastIssues.number];
+
+const snakeCase = (name: string) => name.replace(/[A-Z]/g, "_$&").toLowerCase();
+
+const asRead = {
+  ...Object.fromEntries(
+    Object.keys(pastIssueColumns).map((name) => [name, sql.raw(`excluded.${snakeCase(name)}`)]),
+  ),
+  version: sql`case when (${pastIssues.title}, ${pastIssues.body}, ${pastIssues.labels}, ${pastIssues.createdAt})
+    = (excluded.title, excluded.body, excluded.labels, excluded.created_at) then ${pastIssues.version} end`,
+};
+
+type Reported = { number: number; title: string; body: string; author: string; createdAt: string };
+
+/** Adds an issue ahead of the next pass, so that a repeat within seconds is found. Returns when it was opened. */
+export async function rememberIssue(db: Db, repositoryId: number, issue: Reported): Promise<string> {
+  await db.insert(histories).values({ repositoryId }).onConflictDoNothing();
+  const [row] = await db
+    .insert(pastIssues)
+    .values({ ...issue, repositoryId, body: issue.body.slice(0, longestBody), state: "open" })
+    .onConflictDoUpdate({ target: key, set: { repositoryId } })
+    .returning({ createdAt: pastIssues.createdAt });
+  return row?.createdAt ?? issue.createdAt;
+}
+
+/** For an issue that was deleted or moved, perhaps because nobody should see it. */
+export async function forgetIssue(db: Db, repositoryId: number, number: number): Promise<void> {
+  const blank = {
+    title: "",
+    body: "",
+    author: "",
+    state: "gone" as const,
+    labels: [],
+    guessed: [],
+    version: null,
+  };
+  await db
+    .insert(pastIssues)
+    .values({ ...blank, repositoryId, number, createdAt: "" })
+    .onConflictDoUpdate({ target: key, set: { ...blank, terms: null } });
+  await db.update(histories).set({ hasNewLabels: true }).where(eq(histories.repositoryId, repositoryId));
+}
