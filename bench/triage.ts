@@ -12,7 +12,7 @@ import { report, usage } from "./compare.ts";
 
 const [labelledPath, trackerPath, answersPath, only] = process.argv.slice(2);
 if (!labelledPath || !trackerPath || !answersPath) {
-  usage("node bench/triage.ts LABELLED.jsonl[.gz] TRACKER.jsonl[.gz] ANSWERS.json [kinds|duplicates]");
+  usage("node bench/triage.ts LABELLED.jsonl[.gz] TRACKER.jsonl[.gz] ANSWERS.json [kinds|areas|duplicates]");
 }
 
 const schema = issueSchema
@@ -116,6 +116,24 @@ async function measureKinds() {
   );
 }
 
+/** The data has no area labels, so the five repositories are mixed into one tracker, and each stands in for an area. */
+async function measureAreas() {
+  const issues = shuffled(labelled, 1).map((issue, at) => ({
+    ...issue,
+    number: at + 1,
+    labels: [issue.repo],
+  }));
+  const asked = issues.slice(-300);
+  const results = await Array.fromAsync((await triageBacklog(issues, asked)).assessments);
+  const named = results.flatMap(({ areas }, at) =>
+    areas.flatMap(({ name, confidence }) => (confidence >= 0.8 ? name === asked[at]?.repo : [])),
+  );
+  report(
+    ["Areas", "Named at 0.8 or more", "Of those, right"],
+    [[`${asked.length} issues`, `${named.length}`, share(named, Boolean).toFixed(2)]],
+  );
+}
+
 async function measureDuplicates() {
   const results = await Array.fromAsync((await triageBacklog([], tracker)).assessments, (result) => ({
     number: result.number,
@@ -151,6 +169,7 @@ async function measureDuplicates() {
 
 for (const [name, measure] of Object.entries({
   kinds: measureKinds,
+  areas: measureAreas,
   duplicates: measureDuplicates,
 })) {
   if (!only || only === name) await measure();

@@ -79,15 +79,13 @@ const asRead = {
 
 type Reported = { number: number; title: string; body: string; author: string; createdAt: string };
 
-/** Adds an issue ahead of the next pass, so that a repeat within seconds is found. Returns when it was opened. */
-export async function rememberIssue(db: Db, repositoryId: number, issue: Reported): Promise<string> {
+/** Adds an issue ahead of the next pass, so that a repeat within seconds is found. */
+export async function rememberIssue(db: Db, repositoryId: number, issue: Reported): Promise<void> {
   await db.insert(histories).values({ repositoryId }).onConflictDoNothing();
-  const [row] = await db
+  await db
     .insert(pastIssues)
     .values({ ...issue, repositoryId, body: issue.body.slice(0, longestBody), state: "open" })
-    .onConflictDoUpdate({ target: key, set: { repositoryId } })
-    .returning({ createdAt: pastIssues.createdAt });
-  return row?.createdAt ?? issue.createdAt;
+    .onConflictDoNothing();
 }
 
 /** For an issue that was deleted or moved, perhaps because nobody should see it. */

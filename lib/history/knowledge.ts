@@ -1,5 +1,5 @@
 /** What the history knows about one issue. */
-import { and, inArray, ne, sql } from "drizzle-orm";
+import { and, eq, inArray, ne, sql } from "drizzle-orm";
 import type { Db } from "#db/connect.ts";
 import { pastIssues } from "#db/history-schema.ts";
 import type { Issue } from "#lib/triage/issue.ts";
@@ -43,4 +43,12 @@ export async function consultHistory(
         ? { number: original.number, state: original.state, fixedBy: original.fixedBy ?? undefined }
         : undefined,
   };
+}
+
+export async function openedAt(db: Db, repositoryId: number, number: number): Promise<string | undefined> {
+  const [issue] = await db
+    .select({ createdAt: pastIssues.createdAt })
+    .from(pastIssues)
+    .where(and(issuesIn(repositoryId), eq(pastIssues.number, number)));
+  return issue?.createdAt;
 }

@@ -31,17 +31,21 @@ const thread = z
     body: text,
     user: person,
     html_url: text,
+    created_at: text,
     updated_at: z.string(),
     pull_request: z.object({}).nullish(),
     head: z.object({}).nullish(),
   })
-  .transform(({ number, title, body, user, html_url: url, updated_at: at, pull_request, head }) => ({
-    number,
-    at,
-    report: { title, body, author: user.login },
-    isByBot: user.isBot,
-    pull: pull_request || head ? { number, url } : undefined,
-  }));
+  .transform(
+    ({ number, title, body, user, html_url: url, created_at, updated_at: at, pull_request, head }) => ({
+      number,
+      at,
+      createdAt: created_at || at,
+      report: { title, body, author: user.login },
+      isByBot: user.isBot,
+      pull: pull_request || head ? { number, url } : undefined,
+    }),
+  );
 
 const change = z.object({
   label: z.object({ name: z.string() }).nullish(),

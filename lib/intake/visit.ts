@@ -4,6 +4,7 @@ import { findCaseAt, openCase } from "#lib/cases/log.ts";
 import { saveRepository, settingsOf } from "#lib/cases/repositories.ts";
 import type { Settings } from "#lib/config/settings.ts";
 import type { Forge } from "#lib/github/forge.ts";
+import { rememberIssue } from "#lib/history/import.ts";
 import type { Docket } from "#lib/runtime.ts";
 import type { Envelope, Thread } from "./payloads.ts";
 
@@ -56,7 +57,10 @@ export function visitOf(
       );
       return ids.filter((id) => id !== undefined);
     },
-    async openCase({ number, report, at, pull }, track = "fix") {
+    async openCase({ number, report, at, createdAt, pull }, track = "fix") {
+      const known = await findCase(number, track);
+      if (known) return known;
+      if (!pull) await rememberIssue(docket.db, repositoryId, { ...report, number, createdAt });
       const reported = {
         type: "reported",
         track,
@@ -65,10 +69,7 @@ export function visitOf(
         report,
         at,
       } as const;
-      return (
-        (await findCase(number, track)) ??
-        openCase(docket.db, { repositoryId, subject: number, track }, [reported])
-      );
+      return openCase(docket.db, { repositoryId, subject: number, track }, [reported]);
     },
   };
 }

@@ -107,6 +107,6 @@ test("an area is guessed where it follows the text, and a label that does not is
       ...(at % 5 < 2 ? ["sponsored"] : []),
     ),
   );
-  const [{ areas }] = await assessed(history, [issue(200, "The printer jams again")]);
+  const [{ areas }] = await assessed(history, [issue(200, "Printer jams on envelopes")]);
   expect(areas.filter(({ confidence }) => confidence >= 0.8).map(({ name }) => name)).toEqual(["printing"]);
 });

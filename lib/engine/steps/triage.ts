@@ -3,7 +3,7 @@ import { type NewEvent, readFacts } from "#lib/cases/log.ts";
 import { messageOf } from "#lib/config/log.ts";
 import { BudgetSpent } from "#lib/costs/ledger.ts";
 import { lastChanges } from "#lib/github/label-changes.ts";
-import { rememberIssue } from "#lib/history/import.ts";
+import { openedAt } from "#lib/history/knowledge.ts";
 import { indexIssues } from "#lib/history/recall.ts";
 import type { Triage } from "#lib/triage/triage.ts";
 import { hasRoomToday, intakeFor, intakeKey } from "../intake.ts";
@@ -23,11 +23,7 @@ export const triage: Step = {
     const { docket, row, facts, forge, settings, commit } = context;
     const { repositoryId, subject: number } = row;
     const report = facts.run?.report ?? facts.report;
-    const createdAt = await rememberIssue(docket.db, repositoryId, {
-      ...report,
-      number,
-      createdAt: facts.reportAt,
-    });
+    const createdAt = await openedAt(docket.db, repositoryId, number);
     await indexIssues(docket.db, repositoryId, "newest");
 
     const triager = await openTriager(docket.db, repositoryId, forge, settings);
