@@ -2,6 +2,7 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { fromPglite, PgBoss } from "pg-boss";
 import type { Database } from "#db/connect.ts";
+import { vacuumGrownTables } from "#db/vacuum.ts";
 import type { Env } from "#lib/config/env.ts";
 import { log } from "#lib/config/log.ts";
 import { pollDeliveries } from "#lib/intake/missed.ts";
@@ -75,6 +76,9 @@ export async function startEmbeddedJobs(
     every(sweepMs, sweep),
     every(pollMs, pollDeliveries),
     every(reconcileMs, reconcile),
+    every(reconcileMs, function vacuum() {
+      return vacuumGrownTables(database);
+    }),
   ]);
 
   return {
