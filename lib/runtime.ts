@@ -1,15 +1,14 @@
 /** The parts that one running Docket is made of. Entry points build it and pass it down. */
-import { join } from "node:path";
 import { type Database, type Db, openEmbedded, openServer } from "#db/connect.ts";
 import { bundledPath } from "#lib/config/bundled.ts";
 import type { Env } from "#lib/config/env.ts";
 import { messageOf } from "#lib/config/log.ts";
-import { confinePreview } from "#lib/config/preview.ts";
+import { confinePreview, readOnlyReason } from "#lib/config/preview.ts";
 import { type GitHubApp, githubApp, type Installed } from "#lib/github/app.ts";
 import { type Forge, githubForge } from "#lib/github/forge.ts";
 import type { Wake } from "#lib/jobs/job.ts";
-import { localSandboxes } from "#lib/sandbox/local.ts";
 import type { Sandboxes } from "#lib/sandbox/sandbox.ts";
+import { sandboxesFor } from "./sandboxes.ts";
 
 export type Docket = {
   env: Env;
@@ -22,8 +21,8 @@ export type Docket = {
 
 /** `migrations` is another folder of them, or false to leave the schema as it is. */
 export function openDatabase(env: Env, options: { migrations?: string | false } = {}): Promise<Database> {
-  // On Vercel a deploy migrates, so that an old function that starts late cannot.
-  const migratesAtStart = !env.DATABASE_URL || !(env.VERCEL || env.isPreview);
+  // On Vercel the deploy migrates, and functions start often.
+  const migratesAtStart = !env.DATABASE_URL || !(env.VERCEL || readOnlyReason(env));
   const { migrations = migratesAtStart && bundledPath("db", "migrations") } = options;
   if (env.DATABASE_URL) {
     const server = { url: env.DATABASE_URL, neonProxy: env.DOCKET_NEON_PROXY };
@@ -44,7 +43,7 @@ export function createDocket(env: Env, db: Db, wake: Wake): Docket {
     db,
     github,
     forge: (repository) => githubForge(repository, github.connect(repository)),
-    sandboxes: localSandboxes(join(env.DOCKET_DATA_DIR, "workspaces")),
+    sandboxes: sandboxesFor(env, db),
     wake,
   };
 }

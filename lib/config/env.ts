@@ -26,6 +26,10 @@ const schema = z.object({
   VERCEL: optional,
   VERCEL_ENV: optional,
   DOCKET_SANDBOX: z.enum(["local", "vercel"]).optional(),
+  DOCKET_SANDBOX_IMAGE: optional,
+  DOCKET_SANDBOX_VCPUS: z.coerce.number().int().min(1).max(32).default(2),
+  DOCKET_SANDBOX_CACHE_GB: z.coerce.number().positive().default(20),
+  DOCKET_VERCEL_API_URL: z.url().optional(),
   DOCKET_PREVIEW: z.stringbool().default(false),
   DOCKET_PREVIEW_DATABASE: z.literal("own").optional(),
   DOCKET_OWNERS: optional.transform((owners) => owners?.toLowerCase().match(/[^\s,]+/g) ?? undefined),
@@ -33,6 +37,8 @@ const schema = z.object({
     .string()
     .default(".docket")
     .transform((path) => resolve(path)),
+  DOCKET_DRY_RUN: z.enum(["true", "false"]).optional(),
+  DOCKET_WEBHOOKS: z.literal("poll").optional(),
   DOCKET_MODEL: optional,
   DOCKET_TRIAGE_MODEL: optional,
   DOCKET_MODEL_BASE_URL: z.url().optional(),
