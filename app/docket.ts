@@ -1,6 +1,6 @@
 import { inngestWake } from "#inngest/client.ts";
-import { readEnv } from "#lib/config/env.ts";
-import { startEmbeddedJobs } from "#lib/jobs/embedded.ts";
+import { type Env, readEnv } from "#lib/config/env.ts";
+import type { Wake } from "#lib/jobs/job.ts";
 import { createDocket, type Docket, openDatabase } from "#lib/runtime.ts";
 
 type Running = { docket: Docket; stop(): Promise<void> };
@@ -21,14 +21,21 @@ export async function getDocket(): Promise<Docket> {
 
 async function start(): Promise<Running> {
   const env = readEnv();
-  if (env.VERCEL && !env.INNGEST_EVENT_KEY) {
-    throw new Error(
-      "Vercel keeps no process running, so the embedded job runner cannot work. Set INNGEST_EVENT_KEY.",
-    );
-  }
+  const wake = outsideWake(env);
   const database = await openDatabase(env);
-  if (env.INNGEST_EVENT_KEY)
-    return { docket: createDocket(env, database.db, inngestWake(env)), stop: database.close };
+  if (wake) return { docket: createDocket(env, database.db, wake), stop: database.close };
+  // Loaded only here, as it would slow every cold start on Vercel.
+  const { startEmbeddedJobs } = await import("#lib/jobs/embedded.ts");
   const jobs = await startEmbeddedJobs(env, database);
   return { docket: jobs.docket, stop: () => jobs.stop().then(database.close) };
+}
+
+/** Undefined when this process runs the jobs itself. */
+function outsideWake(env: Env): Wake | undefined {
+  if (env.isPreview) return async () => {};
+  if (env.INNGEST_EVENT_KEY) return inngestWake(env);
+  if (!env.VERCEL) return undefined;
+  throw new Error(
+    "Vercel keeps no process running, so the embedded job runner cannot work. Set INNGEST_EVENT_KEY.",
+  );
 }

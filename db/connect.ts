@@ -2,6 +2,7 @@ import type { EventEmitter } from "node:events";
 import { existsSync, mkdirSync, renameSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import type { PGlite } from "@electric-sql/pglite";
+import { attachDatabasePool } from "@vercel/functions/db-connections";
 import { sql } from "drizzle-orm";
 import type { PgDatabase, PgQueryResultHKT } from "drizzle-orm/pg-core";
 import { lockFolder } from "./folder-lock.ts";
@@ -24,7 +25,7 @@ export async function openServer(server: Server, migrationsFolder: string | unde
   // A dropped connection fails the query that uses it. Unheard, it would also end the process.
   pool.on("error", () => {}).on("connect", (client: EventEmitter) => client.on("error", () => {}));
   // Vercel then suspends a function only after its idle connections have closed.
-  (await import("@vercel/functions/db-connections")).attachDatabasePool(pool);
+  attachDatabasePool(pool);
   try {
     await db.transaction(async (tx) => {
       if (!migrationsFolder) return;

@@ -1,44 +1,47 @@
 import type { Inngest } from "inngest";
-import { z } from "zod";
+import type { Env } from "#lib/config/env.ts";
+import { messageOf } from "#lib/config/log.ts";
+import { type Job, jobSchema } from "#lib/jobs/job.ts";
 import { reconcile, runJob, sweep } from "#lib/jobs/jobs.ts";
 import type { Docket } from "#lib/runtime.ts";
 import { eventFor } from "./client.ts";
 
-/** Well under Inngest's 1,000 steps for a run. */
-const maxSteps = 200;
+/** Far below Inngest's 1,000 steps for a run, since each request replays all the steps before it. */
+const maxTurns = 25;
 
-const jobSchema = z.union([
-  z.object({ name: z.literal("deliveries") }),
-  z.object({ name: z.literal("advance"), caseId: z.number() }),
-]);
-
-export function createFunctions(inngest: Inngest, open: () => Promise<Docket>) {
-  const queue = (name: "deliveries" | "advance", key: string) =>
+export function createFunctions(inngest: Inngest, env: Env, open: () => Promise<Docket>) {
+  // Inngest stores what is thrown, and a database's error quotes the query with its parameters.
+  const withDocket = <Result>(job: (docket: Docket) => Promise<Result>) =>
+    open()
+      .then(job)
+      .catch((error) => Promise.reject(new Error(messageOf(error))));
+  const queue = (name: Job["name"]) =>
     inngest.createFunction(
-      // One step to a request, as each may take most of the request's time.
       {
         id: name,
         triggers: [{ event: `docket/${name}` }],
-        concurrency: { key, limit: 1 },
+        // The second limit keeps cases from taking every slot of the plan, which would delay a `stop`.
+        concurrency: [{ key: "event.data.key", limit: 1 }, { limit: env.DOCKET_CONCURRENCY }],
+        // One step to a request, as each may take most of the request's time.
         checkpointing: false,
       },
       async ({ event, step }) => {
         const job = jobSchema.parse(event.data);
-        for (let count = 0; count < maxSteps; count++) {
-          const result = await step.run(`${name}-${count}`, async () => runJob(await open(), job));
+        for (let turn = 0; turn < maxTurns; turn++) {
+          const result = await step.run(`${name}-${turn}`, () => withDocket((docket) => runJob(docket, job)));
           if (result === "later") return;
-          if (result === "busy") await step.sleep(`busy-${count}`, "5s");
+          if (result === "busy") await step.sleep(`busy-${turn}`, "5s");
         }
         await step.sendEvent("go-on", eventFor(job));
       },
     );
   const cron = (id: string, cron: string, job: (docket: Docket) => Promise<void>) =>
-    inngest.createFunction({ id, triggers: [{ cron }], retries: 0 }, async () => job(await open()));
+    inngest.createFunction({ id, triggers: [{ cron }], retries: 0 }, () => withDocket(job));
 
   return [
-    queue("deliveries", "event.name"),
-    queue("advance", "event.data.caseId"),
-    cron("sweep", "* * * * *", sweep),
-    cron("reconcile", "*/5 * * * *", reconcile),
+    ...jobSchema.options.map(({ shape }) => queue(shape.name.value)),
+    // Inngest counts each tick, and one a minute would alone use up most of its free plan.
+    cron("sweep", "*/2 * * * *", sweep),
+    cron("reconcile", "*/10 * * * *", reconcile),
   ];
 }

@@ -1,96 +1,188 @@
-import { createHmac, randomUUID } from "node:crypto";
-import { expect, onTestFinished } from "vitest";
-import { listen } from "#demo/listen.ts";
+import { Inngest } from "inngest";
+import { serve } from "inngest/edge";
+import { describe, expect, onTestFinished, vi } from "vitest";
+import { cases } from "#db/schema.ts";
+import { limits } from "#demo/inngest/run.ts";
+import { startInngest } from "#demo/inngest/server.ts";
+import { keys, signed } from "#demo/inngest/wire.ts";
+import { acquireLease } from "#lib/cases/lease.ts";
 import { readEnv } from "#lib/config/env.ts";
+import { jobSchema } from "#lib/jobs/job.ts";
+import { runJob } from "#lib/jobs/jobs.ts";
 import { createDocket } from "#lib/runtime.ts";
-import { test } from "#testing/docket.ts";
-import { report, reproduces } from "#testing/library.ts";
+import { test as base } from "#testing/docket.ts";
+import { report } from "#testing/library.ts";
 import { inngestWake } from "./client.ts";
 import { handleInngest } from "./handler.ts";
 
-const key = "0123456789abcdef";
-const keys = { INNGEST_EVENT_KEY: "events", INNGEST_SIGNING_KEY: `signkey-test-${key}` };
-
-const sortKeys = (_, value) =>
-  value?.constructor === Object
-    ? Object.fromEntries(Object.entries(value).sort(([a], [b]) => (a < b ? -1 : 1)))
-    : value;
-
-function signed(functionId, payload) {
-  const [body, time] = [JSON.stringify(payload, sortKeys), String(Math.round(Date.now() / 1000))];
-  const signature = createHmac("sha256", key).update(body).update(time).digest("hex");
-  const headers = {
-    host: "localhost",
-    "content-type": "application/json",
-    "x-inngest-signature": `t=${time}&s=${signature}`,
-  };
-  return new Request(`http://localhost/api/inngest?fnId=docket-${functionId}&stepId=step`, {
-    method: "POST",
-    headers,
-    body,
-  });
-}
-
-/** Inngest's side of the wire: it takes events, and calls a function until that has no more steps. */
-async function standInInngest(variables, db) {
-  const events = [];
-  const server = await listen(async (request) => {
-    const sent = await request.json();
-    events.push(...sent);
-    return Response.json({ status: 200, ids: sent.map(() => randomUUID()) });
-  });
-  onTestFinished(server.close);
-  const env = readEnv({ ...variables, ...keys, INNGEST_BASE_URL: server.url });
-  // A new Docket for each request, as on a serverless host.
-  const handle = (request) =>
-    handleInngest(env, async () => createDocket(env, db, inngestWake(env)), request);
-
-  async function run(functionId, event) {
-    const steps = {};
-    for (;;) {
-      const ctx = { run_id: "run", attempt: 0, stack: { stack: Object.keys(steps), current: 0 } };
-      const response = await handle(signed(functionId, { ctx, event, events: [event], steps }));
-      if (response.status !== 206) return expect(response.status).toBe(200);
-      for (const { id, data } of await response.json()) steps[id] = { type: "data", data };
-    }
-  }
-  return { events, handle, run };
-}
-
-test("Inngest's handler carries a case, starting from the sweep alone", async ({
-  repo,
-  docket,
-  model,
-  variables,
-}) => {
-  const inngest = await standInInngest(variables, docket.db);
-  model.author = reproduces;
-  const issue = await repo.openIssue(report);
-  await issue.addLabel("docket:reproduce");
-
-  await inngest.run("sweep", { name: "inngest/scheduled.timer", data: {} });
-  for (const event of inngest.events) await inngest.run(event.name.replace("docket/", ""), event);
-
-  expect(await docket.statusOf(issue)).toBe("reproduced");
-  expect(issue.comments).toHaveLength(1);
-  expect(inngest.events.at(-1).data).toEqual({ name: "advance", caseId: 1 });
+const test = base.extend({
+  async inngest({}, use) {
+    const inngest = await startInngest();
+    await use(inngest);
+    await inngest.close();
+  },
+  /** The handler in this process. `open` can be replaced, to make the database fail. */
+  async app({ inngest, variables, docket: { db } }, use) {
+    const env = readEnv({ ...variables, ...inngest.env });
+    const app = { wake: inngestWake(env), open: async () => createDocket(env, db, app.wake) };
+    await inngest.sync((request) => handleInngest(env, () => app.open(), request));
+    await use(app);
+  },
 });
 
-test("an unsigned request is refused, and so is every request when there is no key", async ({
+const neverOpened = () => Promise.reject(new Error("No Docket should be opened."));
+const statuses = ({ runs }) => runs.map(({ status }) => status);
+
+test.for(["cloud", "self-hosted"])(
+  "a %s server is told of every job, and the two crons",
+  async (kind, { inngest }) => {
+    const functions = await inngest.sync(
+      (request) => handleInngest(readEnv(inngest.env), neverOpened, request),
+      kind,
+    );
+
+    expect(functions.flatMap(({ triggers }) => triggers)).toEqual([
+      ...jobSchema.options.map(({ shape }) => ({ event: `docket/${shape.name.value}` })),
+      { cron: "*/2 * * * *" },
+      { cron: "*/10 * * * *" },
+    ]);
+  },
+);
+
+test("the sweep alone gets an issue triaged, through two failures of the database", async ({
+  repo,
   docket,
-  variables,
+  inngest,
+  app,
 }) => {
-  const { handle } = await standInInngest(variables, docket.db);
-  const unsigned = (method) =>
-    new Request("http://localhost/api/inngest?fnId=docket-sweep", {
-      method,
-      headers: { host: "localhost" },
-      body: "{}",
+  const issue = await repo.openIssue(report);
+  const { open } = app;
+  const outage = () => Promise.reject(new Error("The database is down."));
+  app.open = vi
+    .fn(open)
+    .mockImplementationOnce(open)
+    .mockImplementationOnce(outage)
+    .mockImplementationOnce(outage);
+  inngest.tick("docket-sweep");
+  await inngest.idle();
+
+  expect(issue.labels).toContain("bug");
+  expect(await docket.caseOf(issue)).toMatchObject({ dueAt: null });
+  expect(new Set(statuses(inngest))).toEqual(new Set(["completed"]));
+  expect(inngest.runs[1].retries).toBe(2);
+});
+
+test("wake-ups of one case take turns, and one that finds the lease held waits for it", async ({
+  repo,
+  docket,
+  inngest,
+  app,
+}) => {
+  const issue = await repo.openIssue(report);
+  await runJob(docket, { name: "deliveries" });
+  const { id: caseId } = await docket.caseOf(issue);
+  await Promise.all([1, 2, 3].map(() => app.wake({ name: "advance", caseId })));
+  await inngest.idle();
+  // Any that had overlapped would have found the lease held, and slept.
+  expect(inngest.runs.map(({ steps }) => Object.values(steps).map(({ data }) => data))).toEqual(
+    Array(3).fill(["later"]),
+  );
+
+  const lease = await acquireLease(docket.db, caseId, async () => {});
+  await app.wake({ name: "advance", caseId });
+  await expect.poll(() => Object.values(inngest.runs[3].steps)[0]?.data, { timeout: 60_000 }).toBe("busy");
+  await lease.release({ seenEventId: 0, dueInMs: 0 });
+  await inngest.idle();
+  expect(await docket.db.select({ dueAt: cases.dueAt }).from(cases)).toEqual([{ dueAt: null }]);
+});
+
+test("a job that never ends goes on in a new run, before the limit on steps", async ({
+  repo,
+  docket,
+  inngest,
+  app,
+}) => {
+  await repo.openIssue(report);
+  await runJob(docket, { name: "deliveries" });
+  const [{ id: caseId }] = await docket.db.select().from(cases);
+  const lease = await acquireLease(docket.db, caseId, async () => {});
+  await app.wake({ name: "advance", caseId });
+  await expect.poll(() => inngest.runs.length, { timeout: 100_000 }).toBe(2);
+  await lease.release({ seenEventId: 0, dueInMs: 0 });
+  await inngest.idle();
+
+  expect(statuses(inngest)).toEqual(["completed", "completed"]);
+  expect(Object.keys(inngest.runs[0].steps)).toHaveLength(51);
+});
+
+test("the reconcile's cron destroys a sandbox that no case owns", async ({ docket, inngest, app: _ }) => {
+  await docket.sandboxes.create("case-999-orphan");
+  inngest.tick("docket-reconcile");
+  await inngest.idle();
+
+  expect([statuses(inngest), await docket.sandboxes.list()]).toEqual([["completed"], []]);
+});
+
+describe("refusals", () => {
+  const url = "http://localhost/api/inngest?fnId=docket-sweep&stepId=step";
+  const statusOf = async (variables, request) =>
+    (await handleInngest(readEnv(variables), neverOpened, request)).status;
+
+  test.for(["GET", "POST", "PUT"])(
+    "an unsigned %s, whatever the SDK's own variables say",
+    async (method, { inngest }) => {
+      vi.stubEnv("INNGEST_ENABLE_UNAUTHED_SYNC", "true");
+      onTestFinished(() => void vi.unstubAllEnvs());
+      const request = new Request(url, {
+        method,
+        headers: { host: "localhost" },
+        body: method === "GET" ? null : "{}",
+      });
+      expect(await statusOf(inngest.env, request)).toBe(401);
+    },
+  );
+
+  test.for([
+    ["another signing key", { INNGEST_SIGNING_KEY: "fedcba9876543210" }],
+    ["no signing key", { INNGEST_SIGNING_KEY: "" }],
+    ["dev mode", { INNGEST_DEV: "1" }],
+    ["a dev server's address", { INNGEST_DEV: "http://localhost:8288" }],
+  ])("a signed request, with %s", async ([, change], { inngest }) => {
+    expect(await statusOf({ ...inngest.env, ...change }, signed("PUT", url, { url }))).toBe(401);
+  });
+
+  test("dev mode stops Docket from starting", () => {
+    expect(() => inngestWake(readEnv({ ...keys, INNGEST_DEV: "1" }))).toThrow("Unset INNGEST_DEV");
+  });
+});
+
+describe("the stand-in holds a function to Inngest's limits", () => {
+  async function outcome(inngest, handler) {
+    const { INNGEST_SIGNING_KEY: signingKey } = keys;
+    const client = new Inngest({
+      id: "limits",
+      isDev: false,
+      signingKey,
+      baseUrl: inngest.env.INNGEST_BASE_URL,
     });
-  const statuses = [
-    await handle(unsigned("POST")),
-    await handle(unsigned("PUT")),
-    await handleInngest(readEnv(variables), async () => docket, signed("sweep", {})),
-  ].map(({ status }) => status);
-  expect(statuses).toEqual([401, 401, 401]);
+    const options = { id: "job", triggers: [{ cron: "* * * * *" }], checkpointing: false };
+    await inngest.sync(serve({ client, functions: [client.createFunction(options, handler)] }));
+    inngest.tick("limits-job");
+    await inngest.idle();
+    return inngest.runs[0].error;
+  }
+
+  test("on a step's output", async ({ inngest }) => {
+    const error = await outcome(inngest, ({ step }) => step.run("large", () => "x".repeat(limits.stepBytes)));
+    expect(error).toBe("A step's output is too large.");
+  });
+
+  test("on steps", async ({ inngest }) => {
+    vi.spyOn(limits, "steps", "get").mockReturnValue(3);
+    onTestFinished(() => void vi.restoreAllMocks());
+    const error = await outcome(inngest, async ({ step }) => {
+      for (let count = 0; ; count++) await step.run(`${count}`, () => count);
+    });
+    expect(error).toBe("The run has too many steps.");
+  });
 });

@@ -5,6 +5,7 @@ import { chownSync, globSync, mkdtempSync, rmSync } from "node:fs";
 import { createServer } from "node:net";
 import { tmpdir } from "node:os";
 import { delimiter, join } from "node:path";
+import { startNeonProxy } from "./neon.ts";
 
 async function freePort() {
   const server = createServer().listen(0, "127.0.0.1");
@@ -43,6 +44,13 @@ export async function startPostgres() {
 
 export default async function setup(project) {
   const { url, stop } = await startPostgres();
+  const neon = await startNeonProxy(new URL(url).port);
   project.provide("postgresUrl", url);
-  return stop;
+  project.provide("neonProxy", neon.url);
+  // DOCKET_TEST_NEON=1 sends every fixture's queries through Neon's driver.
+  project.provide("driver", process.env.DOCKET_TEST_NEON ? { DOCKET_NEON_PROXY: neon.url } : {});
+  return () => {
+    neon.close();
+    stop();
+  };
 }
