@@ -43,6 +43,7 @@ export async function serve(folder: string, fill: (db: Db) => Promise<unknown>) 
 
   return {
     url: docket.url,
+    github,
     session,
     async read(path: string): Promise<string> {
       const response = await fetch(docket.url + path, { headers: { cookie }, redirect: "error" });

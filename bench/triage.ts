@@ -1,6 +1,5 @@
 /** Triage with no model: kinds by cross-validation, and duplicates by replaying a tracker. */
 import { readFileSync } from "node:fs";
-import { gunzipSync } from "node:zlib";
 import { z } from "zod";
 import { parseRecords } from "#lib/config/records.ts";
 import { triageBacklog } from "#lib/triage/backlog.ts";
@@ -9,6 +8,7 @@ import type { LabelledIssue } from "#lib/triage/issue.ts";
 import { issueSchema } from "#lib/triage/issue-file.ts";
 import { learn } from "#lib/triage/lesson.ts";
 import { report, usage } from "./compare.ts";
+import { readIssueFile } from "./made-issues.ts";
 
 const [labelledPath, trackerPath, answersPath, only] = process.argv.slice(2);
 if (!labelledPath || !trackerPath || !answersPath) {
@@ -18,10 +18,7 @@ if (!labelledPath || !trackerPath || !answersPath) {
 const schema = issueSchema
   .omit({ createdAt: true })
   .extend({ number: z.int(), repo: z.string().default("") });
-function load(path: string) {
-  const bytes = readFileSync(path);
-  return parseRecords(path, String(path.endsWith(".gz") ? gunzipSync(bytes) : bytes), schema);
-}
+const load = (path: string) => parseRecords(path, readIssueFile(path), schema);
 const labelled = load(labelledPath);
 const tracker = load(trackerPath);
 const answers = z.record(z.string(), z.array(z.int())).parse(JSON.parse(readFileSync(answersPath, "utf8")));

@@ -4,6 +4,8 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { execa } from "execa";
 import { afterAll, expect, test } from "vitest";
+import { test as withGitHub, writesTo } from "#testing/docket.ts";
+import { openQuietly, seedTracker, trackerLabels } from "#testing/tracker.ts";
 
 const folder = await mkdtemp(join(tmpdir(), "docket-triage-"));
 afterAll(() => rm(folder, { recursive: true }));
@@ -21,9 +23,10 @@ const lines = [
 await writeFile(join(folder, "history.json"), JSON.stringify(history));
 await writeFile(join(folder, "new.jsonl"), lines.join("\n"));
 
-const triage = (args: string) =>
+const triage = (args: string, env = {}) =>
   execa(process.execPath, [join(import.meta.dirname, "main.ts"), "triage", ...args.split(" ")], {
     cwd: folder,
+    env,
     reject: false,
   });
 
@@ -51,4 +54,29 @@ test.concurrent("a missing file exits 2", async () => {
     stdout: "",
     stderr: expect.stringContaining("gone.json cannot be read"),
   });
+});
+
+withGitHub("a live issue is written to only with --apply", async ({ github, directory }) => {
+  const repo = await github.createRepo({ name: "sheets", labels: trackerLabels });
+  await seedTracker(github, repo);
+  const draft = { title: "The printer crashes on a wide picture", body: "It throws a RangeError." };
+  const [first, second] = await openQuietly(github, repo, draft, draft);
+  const env = {
+    GITHUB_API_URL: github.env.GITHUB_API_URL,
+    GITHUB_TOKEN: github.userToken("maintainer"),
+    DOCKET_DATA_DIR: directory,
+  };
+
+  const looked = await triage(`--issue ${repo.fullName}#${second.number} --json`, env);
+  expect(JSON.parse(looked.stdout)).toMatchObject({ kind: "bug", duplicateOf: first.number });
+  expect(looked.stderr).toContain(
+    '--apply would add the label "Type: Defect", the label "printing", a comment.',
+  );
+  expect(writesTo(github)).toEqual([]);
+
+  expect(await triage(`--issue ${repo.fullName}#${second.number} --apply`, env)).toMatchObject({
+    exitCode: 0,
+  });
+  expect(second.labels).toEqual(["Type: Defect", "printing"]);
+  expect(second.comments).toMatchObject([{ body: expect.stringContaining(`duplicate of #${first.number}`) }]);
 });

@@ -72,7 +72,9 @@ test("from an empty data folder on a laptop, through set-up, to a triaged issue"
   await page.reload();
   await page.getByRole("link", { name: issue.title }).click();
   await expect(page.getByText("dry run", { exact: true }).first()).toBeVisible();
-  expect(github.requests.filter(({ method, path }) => method !== "GET" && path.includes("/repos/"))).toEqual([]);
+  expect(github.requests.filter(({ method, path }) => method !== "GET" && path.includes("/repos/"))).toEqual(
+    [],
+  );
 
   // This shell has none of the server's variables, and the server holds the database.
   const { checks } = JSON.parse((await command("doctor", "--json")).stdout);

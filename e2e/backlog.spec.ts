@@ -1,0 +1,41 @@
+import { expect } from "@playwright/test";
+import { openQuietly, seedTracker, trackerLabels } from "#testing/tracker.ts";
+import { region, test } from "./fixtures.ts";
+
+test("a maintainer triages the backlog as a dry run, and applies part of it", async ({
+  world,
+  createRepo,
+  maintainer: page,
+}) => {
+  const { github } = world;
+  github.holdWebhooks();
+  const repo = await createRepo({ labels: trackerLabels });
+  await seedTracker(github, repo);
+  const crash = { title: "The printer crashes on a wide <b>picture</b>", body: "It throws a RangeError." };
+  const [first, second, question] = await openQuietly(github, repo, crash, crash, {
+    title: "Install fails at the last step",
+  });
+  await repo.uninstall();
+  await repo.install();
+
+  await expect(async () => {
+    await page.goto(`/console/backlog?repo=${repo.fullName}`);
+    await expect(region(page, "History")).toContainText("learned from 60 issues", { timeout: 500 });
+  }).toPass();
+  await expect(region(page, "Dry run")).toContainText(/3 open issues.*Up to about \$0\.\d\d/);
+  await page.getByRole("button", { name: "Triage from history" }).click();
+
+  const rows = region(page, "Proposals").getByRole("listitem");
+  await expect(rows).toHaveText([
+    /Type: Support/,
+    new RegExp(`<b>picture</b>.*duplicate of #${first.number}`),
+    /Type: Defect/,
+  ]);
+  expect(first.labels).toEqual([]);
+  await page.getByLabel(`Select #${question.number}`).uncheck();
+  await page.getByRole("button", { name: "Apply selected" }).click();
+
+  await expect(rows).toHaveText([/Type: Support/]);
+  await expect.poll(() => [first.labels, second.comments.length]).toEqual([["Type: Defect", "printing"], 1]);
+  expect(question.labels).toEqual([]);
+});
