@@ -22,9 +22,6 @@ export type Call = z.output<typeof callSchema>;
 const addressFile = (env: Env) => join(env.DOCKET_DATA_DIR, "control.json");
 const hash = (text = "") => createHash("sha256").update(text).digest("hex");
 
-/** Whether one was started on this folder, and has not said that it stopped. */
-export const hasServer = (env: Env) => existsSync(addressFile(env));
-
 /** Listens on loopback, for whoever can read the token from the data folder. */
 export async function serveControl(env: Env, perform: (call: Call) => Promise<unknown>): Promise<void> {
   const token = randomUUID();
@@ -49,7 +46,7 @@ export async function serveControl(env: Env, perform: (call: Call) => Promise<un
 
 /** Gives nothing if no server runs there, or if this command was given another database than the server's. */
 export async function askServer(env: Env, call: Call): Promise<{ result: unknown } | undefined> {
-  if (!hasServer(env)) return;
+  if (!existsSync(addressFile(env))) return;
   const { port, token, database } = addressSchema.parse(JSON.parse(readFileSync(addressFile(env), "utf8")));
   if (env.DATABASE_URL && hash(env.DATABASE_URL) !== database) return;
 

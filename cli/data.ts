@@ -1,28 +1,19 @@
 import { existsSync } from "node:fs";
 import { mkdtemp, rm } from "node:fs/promises";
 import { join, resolve } from "node:path";
-import { type Env, readEnv } from "#lib/config/env.ts";
+import { readEnv } from "#lib/config/env.ts";
 import { backUp } from "#lib/data/backup.ts";
 import type { Counts } from "#lib/data/format.ts";
 import { restore as restoreInto } from "#lib/data/restore.ts";
 import { openDatabase } from "#lib/runtime.ts";
 import { variablesFile } from "#lib/setup/variables-file.ts";
-import { hasServer } from "./control.ts";
-import { operate } from "./operations.ts";
+import { operate, requireDatabase } from "./operations.ts";
 
 const summary = (counts: Counts) =>
   `${Object.values(counts).reduce((sum, count) => sum + count, 0)} rows (repositories: ${counts.repositories}, cases: ${counts.cases})`;
 
-/** Opening would make an empty database, and a backup from the wrong folder would then seem to work. */
-function withData(env: Env): Env {
-  if (env.DATABASE_URL || hasServer(env) || existsSync(join(env.DOCKET_DATA_DIR, "postgres"))) return env;
-  throw new Error(
-    `There is no database in ${env.DOCKET_DATA_DIR}. Set DOCKET_DATA_DIR to Docket's data folder.`,
-  );
-}
-
 export async function backup(file: string): Promise<void> {
-  const env = withData(readEnv());
+  const env = readEnv();
   console.log(`Saved ${summary(await operate(env, "backup", resolve(file)))} to ${file}.`);
   if (existsSync(variablesFile(env)))
     console.log(`The App's secrets are not in it. Keep a copy of ${variablesFile(env)} too.`);
@@ -36,7 +27,8 @@ export async function move(): Promise<void> {
   const env = readEnv();
   if (!env.DATABASE_URL)
     throw new Error("Set DATABASE_URL to the Postgres server that the data should move to.");
-  const embedded = withData({ ...env, DATABASE_URL: undefined });
+  const embedded = { ...env, DATABASE_URL: undefined };
+  requireDatabase(embedded);
   // It stays open, so that no server can start and write to it meanwhile.
   const { db, close } = await openDatabase(embedded);
   const folder = await mkdtemp(join(env.DOCKET_DATA_DIR, "move-"));
@@ -54,7 +46,7 @@ export async function move(): Promise<void> {
 }
 
 export async function forget(repository: string, { yes = false }: { yes?: boolean }): Promise<void> {
-  const found = await operate(withData(readEnv()), "forget", [repository, yes]);
+  const found = await operate(readEnv(), "forget", [repository, yes]);
   const what = `${found.name} (cases: ${found.cases}, deliveries: ${found.deliveries}), with its source and caches`;
   console.log(yes ? `Deleted ${what}.` : `This would delete ${what}. To do it, add --yes.`);
   if (found.isInstalled) console.log("The App is still installed there, so its next event will be stored.");

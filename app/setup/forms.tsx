@@ -34,7 +34,7 @@ export function ModelForm({ env }: { env: Env }) {
         name="model"
         defaultValue={env.DOCKET_MODEL ?? "anthropic/claude-sonnet-5-5"}
         required
-        help="As provider/id. anthropic, openai and google are called directly, and any other through Vercel's AI Gateway."
+        help="Write it as provider/id. Docket calls anthropic, openai and google itself, and others through Vercel's AI Gateway."
       />
       <Field
         label="API key"

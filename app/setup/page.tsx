@@ -53,6 +53,6 @@ const resultsOf = (env: Env) => ({
   model: env.DOCKET_MODEL ?? "None for now. Set DOCKET_MODEL to add one.",
   start:
     env.variables.DOCKET_DRY_RUN === "true"
-      ? "A dry run. To go live, set DOCKET_DRY_RUN to false in that file, and restart Docket."
+      ? "A dry run. To go live, set DOCKET_DRY_RUN to false in docket.env, and restart Docket."
       : "Live.",
 });
