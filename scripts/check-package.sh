@@ -17,12 +17,18 @@ stop_server() {
   server=
 }
 
+fail() {
+  cat log >&2
+  say "FAILED: $1"
+  exit 1
+}
+
 # Runs the rest of its arguments until they succeed, for at most ten minutes.
 await() {
   local what=$1 end=$((SECONDS + 600))
   shift
   until "$@"; do
-    kill -0 "$server" && [ "$SECONDS" -lt "$end" ] || { cat log >&2; say "FAILED: $what"; exit 1; }
+    kill -0 "$server" && [ "$SECONDS" -lt "$end" ] || fail "$what"
     sleep 1
   done
   say "ok: $what"
@@ -40,13 +46,15 @@ serve() {
 check_prove() {
   git init --quiet project
   commit() { git -C project add . && git -C project -c user.name=Docket -c user.email=docket@example.com commit --quiet -m "$1"; }
+  add_test() { echo "require('node:test')('$1', () => require('node:assert').equal(require('./abs.js').abs($2), 1));" >"project/$1.test.js"; }
   echo '{ "scripts": { "test": "node --test" } }' >project/package.json
   echo 'exports.abs = (n) => n;' >project/abs.js
+  add_test positive 1
   commit "Add abs"
   echo 'exports.abs = Math.abs;' >project/abs.js
-  echo 'require("node:test")("negates", () => require("node:assert").equal(require("./abs.js").abs(-1), 1));' >project/abs.test.js
+  add_test negative -1
   commit "Negate negative numbers"
-  "$docket" prove --repo project --base HEAD~1 --head HEAD --expect proven >/dev/null
+  "$docket" prove --repo project --base HEAD~1 --head HEAD --expect proven >log 2>&1 || fail "docket prove"
   say "ok: docket prove"
 }
 
