@@ -10,7 +10,7 @@ import { variablesFile } from "#lib/setup/variables-file.ts";
 import { operate, requireDatabase } from "./operations.ts";
 
 const summary = (counts: Counts) =>
-  `${Object.values(counts).reduce((sum, count) => sum + count, 0)} rows (repositories: ${counts.repositories}, cases: ${counts.cases})`;
+  `the database (repositories: ${counts.repositories}, cases: ${counts.cases}, rows: ${Object.values(counts).reduce((sum, count) => sum + count, 0)})`;
 
 export async function backup(file: string): Promise<void> {
   const env = readEnv();

@@ -7,7 +7,7 @@ cd "$root"
 need_node
 need_packages
 need_sandbox
-need_programs chromium chromium
+need_programs chromium chromium ip iproute2
 need_programs go golang-go '/usr/lib/python3*/*-packages/pytest' python3-pytest
 command -v initdb >/dev/null || need_programs '/usr/lib/postgresql/*/bin/initdb' postgresql
 

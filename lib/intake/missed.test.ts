@@ -17,7 +17,7 @@ test("polling stores each delivery once, in order, and goes on after a failure",
   await pollDeliveries(docket);
   expect(await stored()).toBe(before);
 
-  docket.env.variables.DOCKET_WEBHOOKS = "poll";
+  docket.env.DOCKET_WEBHOOKS = "poll";
   github.intercept(/hook\/deliveries\/\d+$/, { status: 502 });
   await expect(pollDeliveries(docket)).rejects.toThrow();
   await pollDeliveries(docket);
@@ -32,7 +32,7 @@ test("polling stores each delivery once, in order, and goes on after a failure",
 
 test("a delivery whose payload is gone holds up no other", async ({ docket, github, repo }) => {
   github.webhookUrl = nowhere;
-  docket.env.variables.DOCKET_WEBHOOKS = "poll";
+  docket.env.DOCKET_WEBHOOKS = "poll";
   await repo.openIssue(report);
   const issue = await repo.openIssue(report);
   github.intercept(/hook\/deliveries\/\d+$/, { status: 404 });

@@ -15,7 +15,7 @@ const name = "deliveries-checked";
 const overlapMs = 10 * 60_000;
 const maxAtOnce = 100;
 
-export const isPolling = (env: Env) => env.variables.DOCKET_WEBHOOKS === "poll";
+export const isPolling = (env: Env) => env.DOCKET_WEBHOOKS === "poll";
 
 export async function pollDeliveries(docket: Docket): Promise<void> {
   if (isPolling(docket.env)) await recoverMissedDeliveries(docket);

@@ -6,7 +6,8 @@ import type { Docket } from "#lib/runtime.ts";
 import { type Check, check } from "#lib/setup/check.ts";
 import { secondsSinceHeartbeat } from "#lib/setup/heartbeat.ts";
 
-const patienceMinutes = 15;
+/** Inngest reconciles every ten minutes, and may skip a turn. */
+const patienceMinutes = 25;
 
 export function checkJobs({ db, env }: Docket): Promise<Check> {
   const [engine, advice] = env.INNGEST_EVENT_KEY
