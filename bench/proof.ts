@@ -9,22 +9,26 @@ import { execa } from "execa";
 import { isTestPath } from "#lib/proof/test-paths.ts";
 import type { Proof } from "#lib/proof/types.ts";
 import { remove } from "#lib/sandbox/files.ts";
-import { duration, inScratch, median, ratio, report, timed, usage } from "./compare.ts";
+import { cacheDirectory } from "../cli/local-host.ts";
+import { duration, inScratch, inTurns, median, ratio, report, timed, usage } from "./compare.ts";
 
 const { values, positionals } = parseArgs({
   allowPositionals: true,
-  options: { install: { type: "string" }, build: { type: "string" }, env: { type: "string" } },
+  options: {
+    install: { type: "string" },
+    build: { type: "string" },
+    env: { type: "string" },
+    rounds: { type: "string" },
+  },
 });
+const { rounds = 3, ...settings } = values;
 if (positionals.length === 0)
-  usage("node bench/proof.ts [--install CMD] [--build CMD] [--env K=V] REPO:FIX...");
+  usage("node bench/proof.ts [--install CMD] [--build CMD] [--env K=V] [--rounds N] REPO:FIX...");
 
-/** The time of the first proof that had nothing to install or build. */
-async function warmProof(repo: string, fix: string): Promise<{ ms: number; proof: Proof }> {
-  const flags = Object.entries(values).flatMap(([name, value]) => [`--${name}`, value]);
+async function prove(repo: string, fix: string): Promise<{ ms: number; proof: Proof }> {
+  const flags = Object.entries(settings).flatMap(([name, value]) => [`--${name}`, value]);
   const args = ["prove", "--json", "--repo", repo, "--base", `${fix}^`, "--head", fix, ...flags];
-  const prove = () => execa("node", [join(import.meta.dirname, "../cli/main.ts"), ...args]);
-  const first = await prove();
-  const { stdout, durationMs } = /^(Installing|Building)/m.test(first.stderr) ? await prove() : first;
+  const { stdout, durationMs } = await execa("node", [join(import.meta.dirname, "../cli/main.ts"), ...args]);
   return { ms: durationMs, proof: JSON.parse(stdout) };
 }
 
@@ -65,26 +69,41 @@ async function repeatRuns({ runs, testFiles }: Proof, fix: string, cwd: string):
   return buildMs;
 }
 
+async function script(proof: Proof, repo: string, fix: string, cwd: string): Promise<number> {
+  const began = performance.now();
+  await cloneAndInstall(repo, fix, cwd);
+  // A warm proof finds its builds in the cache, though a new head's would not be there: neither side's count.
+  const buildMs = await repeatRuns(proof, fix, cwd);
+  const ms = performance.now() - began - buildMs;
+  await remove(cwd);
+  return ms;
+}
+
 await inScratch(async (scratch) => {
   const rows: string[][] = [];
-  const ratios: number[] = [];
+  const ratios = { first: [] as number[], next: [] as number[] };
   for (const given of positionals) {
     const [, folder = "", fix = ""] = /^(.*):(.*)$/.exec(given) ?? usage("write each fix as REPO:FIX");
     const [repo, cwd] = [resolve(folder), join(scratch, "clone")];
     await cloneAndInstall(repo, fix, cwd);
     await remove(cwd);
+    const { proof } = await prove(repo, fix);
 
-    const { ms, proof } = await warmProof(repo, fix);
-    const setupMs = await timed(() => cloneAndInstall(repo, fix, cwd));
-    const began = performance.now();
-    // A warm proof finds its builds in the cache, though a new head's would not be there: neither side's count.
-    const buildMs = await repeatRuns(proof, fix, cwd);
-    const baselineMs = setupMs + performance.now() - began - buildMs;
-    await remove(cwd);
-    ratios.push(baselineMs / ms);
-    rows.push([given, duration(baselineMs), duration(setupMs), duration(ms), ratio(baselineMs, ms)]);
+    const ms = await inTurns(Number(rounds), {
+      script: () => script(proof, repo, fix, cwd),
+      async first() {
+        await remove(join(cacheDirectory(), "memory"));
+        return (await prove(repo, fix)).ms;
+      },
+      next: async () => (await prove(repo, fix)).ms,
+    });
+    const cells = (["first", "next"] as const).flatMap((side) => {
+      ratios[side].push(ms.script / ms[side]);
+      return [duration(ms[side]), ratio(ms.script, ms[side])];
+    });
+    rows.push([given, duration(ms.script), ...cells]);
     console.error(rows.at(-1)?.join("  "));
   }
-  rows.push(["Median", "", "", "", ratio(median(ratios), 1)]);
-  report(["Fix", "Script", "Of that, clone and install", "Docket", "Faster"], rows);
+  rows.push(["Median", "", ...Object.values(ratios).flatMap((all) => ["", ratio(median(all), 1)])]);
+  report(["Fix", "Script", "First proof of the base", "Faster", "A later one", "Faster"], rows);
 });
