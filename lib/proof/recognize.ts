@@ -12,7 +12,19 @@ const launcher = /^(node|tsx|ts-node|babel-node|dotenv|xvfb-run|python3?)$/;
 
 const programOf = (word = "") => posix.basename(unquote(word)).replace(/\.[cm]?js$/, "");
 
-export function recognize({ dir, env, words }: Invocation): Suite | undefined {
+/** Programs that only find test files and hand them to `node:test`. */
+function withoutFrontEnd(words: string[]): string[] {
+  const at = words.findIndex((word) => /^(borp|bnt)$/.test(word));
+  if (at < 0 || (at > 0 && !wrapper.test(programOf(words[0])))) return words;
+  const paths = words.filter((word, index) => {
+    const isValue = /^(-[ir]|--(ignore|reporter|coverage-exclude))$/.test(words[index - 1] ?? "");
+    return index > at && !isValue && /^(?!-).*[./]/.test(word);
+  });
+  return ["node", "--test", ...(paths.length > 0 ? paths : ["'**/*.test.?(c|m)[jt]s'"])];
+}
+
+export function recognize({ dir, env, words: written }: Invocation): Suite | undefined {
+  const words = withoutFrontEnd(written);
   const first = programOf(words[0]);
   const isWrapped = wrapper.test(first);
   const candidates = isWrapped || launcher.test(first) ? words.keys() : [0];

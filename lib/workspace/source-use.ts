@@ -9,7 +9,9 @@ import { quote } from "./shell.ts";
 export const usesSource = "/tmp/docket.uses-source";
 
 function listSource(covered: string[]): string {
-  const manifests = ["**/package.json", "**/node_modules/**"].map((glob) => `:(exclude,glob)${glob}`);
+  const manifests = ["**/package.json", "**/node_modules/**", ".yarn/**"].map(
+    (glob) => `:(exclude,glob)${glob}`,
+  );
   const excluded = [...manifests, ...covered.map((path) => `:(exclude,literal)${path}`)];
   return `git ls-files -z -- ${excluded.map(quote).join(" ")}`;
 }

@@ -44,7 +44,7 @@ const line = z.object({
 export const mocha: Runner = {
   program: /^_?(ts-)?mocha$/,
   takesValue:
-    /^(-[rRtsugfnOp]|--(require|import|loader|reporter(-options?)?|timeout|slow|ui|grep|fgrep|config|opts|file|ignore|exclude|extension|compilers|globals?|retries|node-option|jobs))$/,
+    /^(-[rRtsugfnOp]|-ui|--(require|import|loader|reporter(-options?)?|timeout|slow|ui|grep|fgrep|config|opts|file|ignore|exclude|extension|compilers|globals?|retries|node-option|jobs))$/,
   dropped: /^(-[bwRO]|--(bail|watch|reporter.*|forbid-only|forbid-pending|parallel))$/,
   sharesProcess: true,
   helper,
