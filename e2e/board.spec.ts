@@ -28,19 +28,28 @@ test("a report on minimist is approved in the console and ends as a proven pull 
   await maintainer.goto(`/console?repo=${repo.fullName}`);
   await expect(rowOf(maintainer, issue)).toContainText("loses everything after the second equals sign");
   await rowOf(maintainer, issue).getByRole("button", { name: "Approve" }).click();
-  await expect(region(maintainer, "Working")).toContainText(issue.title);
+  await expect(maintainer.getByRole("heading", { name: "Nothing waits for you" })).toBeVisible();
   await reaches(repo, issue, "ready-for-review");
 
-  await page.goto("/");
+  await page.goto(`/?repo=${repo.fullName}`);
   await expect(region(page, "Ready for review")).toContainText(issue.title);
   await expect(rowOf(page, issue)).toContainText("Verdict: Proven");
   expect(await publicCases(page.request, { repo: repo.fullName, issue: 1 })).toMatchObject([
     { repo: "demo-org/minimist", issue: 1, group: "ready-for-review", verdict: "proven", pullRequest: 2 },
   ]);
-  await rowOf(page, issue).getByRole("link", { name: "Pull request #2" }).click();
+  await rowOf(page, issue).getByRole("link", { name: issue.title }).click();
+  await expect(region(page, "Proof").getByRole("row")).toContainText([
+    /Base, with the new tests/,
+    /tape test\/\w+\.js/,
+    /Change, the new tests/,
+  ]);
+  await expect(region(page, "Readiness")).toContainText("This commit is proven");
+  await expect(region(page, "Timeline")).toContainText(/maintainer approved.*Opened pull request #2/);
+  await page.getByRole("link", { name: "Pull request #2" }).click();
   await expect(page.getByText(`actual: "{ _: [], e: 'KEY' }"`)).toBeVisible();
 
-  await rowOf(maintainer, issue).getByRole("link", { name: issue.title }).click();
+  await maintainer.reload();
+  await region(maintainer, "Ready for review").getByRole("link", { name: issue.title }).click();
   const proof = region(maintainer, "Proof");
   await expect(proof.getByRole("row", { name: /^Red Base, with the new tests/ })).toBeVisible();
   await expect(proof.getByRole("row", { name: /^Green Change, the new tests/ })).toBeVisible();
@@ -97,13 +106,17 @@ test("an open board shows a console approval's reproduction, and none of the mod
   await expect(maintainer.getByRole("status")).toContainText("The fix is a design choice.");
   await expect(maintainer.getByRole("button", { name: "Retry" })).toBeVisible();
 
-  await page.clock.fastForward(10_000);
-  await expect(rowOf(page, issue)).toContainText("Needs a maintainerVerdict: Reproduced");
+  await expect(async () => {
+    await page.clock.fastForward(10_000);
+    await expect(rowOf(page, issue)).toContainText("Needs a maintainerVerdict: Reproduced", {
+      timeout: 1000,
+    });
+  }).toPass();
   await expect.poll(commentsOn(issue)).toEqual([expect.stringContaining("-1 !== 1")]);
-  for (const path of ["/", "/api/cases"]) {
+  for (const path of ["/", "/api/cases", `/cases/${id}`]) {
     const served = await (await page.request.get(path)).text();
     expect(served).toContain(issue.title);
-    expect(served).not.toMatch(/design choice|own summary|-1 !== 1|negates a negative|usd/);
+    expect(served).not.toMatch(/design choice|own summary|-1 !== 1|negates a negative|usd|"cost/i);
   }
 });
 
@@ -116,6 +129,7 @@ test("private repositories, dry runs and suspected vulnerabilities stay off the 
   const [open, leaving] = [await createRepo(), await createRepo()];
   const hidden = await createRepo({ name: "unlisted-private", private: true });
   const dry = await createRepo({ name: "unlisted-dry", settings: "dryRun: true" });
+  const pages: string[] = [];
   for (const [repo, title, triage] of [
     [open, "Listed at first"],
     [leaving, "Listed until the App leaves"],
@@ -123,11 +137,15 @@ test("private repositories, dry runs and suspected vulnerabilities stay off the 
     [hidden, "An unlisted private report"],
     [dry, "An unlisted dry run"],
   ] as const) {
-    await reaches(repo, await report(repo, { title, triage }), "awaiting-approval");
+    pages.push(
+      `/cases/${(await reaches(repo, await report(repo, { title, triage }), "awaiting-approval")).id}`,
+    );
   }
   async function served() {
     const paths = ["/", "/api/cases", "/api/cases?issue=1", "/api/cases?issue=2", "/api/cases?q=listed"];
-    return (await Promise.all(paths.map(async (path) => (await request.get(path)).text()))).join();
+    return (
+      await Promise.all([...paths, ...pages].map(async (path) => (await request.get(path)).text()))
+    ).join();
   }
 
   expect(await served()).toContain("Listed at first");
@@ -162,11 +180,43 @@ test("the board is filtered and searched without scripts", async ({
 
   await expect(page).toHaveURL(`/?repo=${encodeURIComponent(repo.fullName)}&q=rounding`);
   await expect(page.getByRole("listitem")).toHaveText([/Rounding is slow/]);
-  await expect(page.getByRole("link", { name: slow.title })).toHaveAttribute("href", slow.url);
+  await expect(page.getByRole("link", { name: slow.title })).toBeVisible();
   expect(await (await page.request.get(page.url())).text()).toContain(">#1<");
+  await page.getByRole("link", { name: slow.title }).click();
+  await expect(region(page, "Timeline")).toContainText("reporter reported it");
 
   await page.goto("/?q=nothing+like+this");
   await expect(page.getByRole("heading", { name: "No case matches" })).toBeVisible();
+});
+
+test("public answers can be cached, and are sent again only once they have changed", async ({
+  request,
+  maintainerClient,
+  createRepo,
+  report,
+  reaches,
+}) => {
+  const repo = await createRepo();
+  const { id } = await reaches(repo, await report(repo, { title: "A cached case" }), "awaiting-approval");
+  const paths = [`/?repo=${repo.fullName}`, `/cases/${id}`, `/api/cases?repo=${repo.fullName}`];
+  const again = (path: string, etag = "") => request.get(path, { headers: { "if-none-match": etag } });
+  const etags = new Map<string, string | undefined>();
+
+  for (const path of paths) {
+    await expect(async () => {
+      const headers = (await request.get(path)).headers();
+      expect(headers["cache-control"]).toBe("public, max-age=5, s-maxage=25");
+      const unchanged = await again(path, headers.etag);
+      expect(unchanged.status()).toBe(304);
+      expect(unchanged.headers()["content-security-policy"] ?? "").not.toContain("nonce");
+      etags.set(path, headers.etag);
+    }).toPass();
+  }
+  await maintainerClient.post(`/api/ops/cases/${id}/cancel`);
+  for (const path of paths)
+    await expect.poll(async () => (await again(path, etags.get(path))).text()).toContain("Cancelled");
+  for (const path of ["/console", "/cases/999999", "/api/ops/cases"])
+    expect((await maintainerClient.get(path)).headers()["cache-control"], path).toContain("no-store");
 });
 
 test("a bad address gets a 400 that names the value", async ({ page }) => {

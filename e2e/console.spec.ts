@@ -3,8 +3,9 @@ import { AxeBuilder } from "@axe-core/playwright";
 import { expect } from "@playwright/test";
 import type { Reply } from "#demo/model/server.ts";
 import { call } from "#demo/playbook.ts";
+import { dollars } from "#lib/views/figures.ts";
 import { fixes } from "#testing/library.ts";
-import { commentsOn, region, rowOf, test } from "./fixtures.ts";
+import { commentsOn, region, rowOf, test, toast } from "./fixtures.ts";
 
 test("a maintainer follows the transcript, messages the author and cancels", async ({
   maintainer,
@@ -51,9 +52,12 @@ test("a spent budget is raised, and a doubted candidate is read and published", 
   const post = (action: string, data: object) =>
     maintainer.request.post(`/api/ops/cases/${id}/${action}`, { data });
 
-  await maintainer.goto(`/console/cases/${id}`);
+  await maintainer.goto(`/console?repo=${repo.fullName}`);
+  await expect(region(maintainer, "Spent budgets")).toContainText("The case has cost $");
   await maintainer.getByLabel("Add $").fill("8");
   await maintainer.getByRole("button", { name: "Raise budget" }).click();
+  await expect(toast(maintainer)).toContainText("You raised the budget by $8.00.");
+  await maintainer.goto(`/console/cases/${id}`);
   await expect(region(maintainer, "Cost")).toContainText("of $8.40");
   expect((await post("budget", { usd: 8, raisedUsd: 0 })).status()).toBe(409);
   expect((await post("budget", { usd: -1 })).status()).toBe(400);
@@ -67,9 +71,52 @@ test("a spent budget is raised, and a doubted candidate is read and published", 
 
   expect((await post("publish", { candidateId: Number(candidate?.id) + 1 })).status()).toBe(409);
   expect(repo.pulls).toEqual([]);
+
+  await maintainer.getByRole("link", { name: "All changes: 1 candidate, 2 checkpoints" }).click();
+  await expect(maintainer.getByRole("heading", { level: 3, name: /\.js$/ })).toHaveCount(2);
+  await maintainer
+    .getByRole("link", { name: /^checkpoint/i })
+    .last()
+    .click();
+  await expect(maintainer.getByRole("heading", { level: 3, name: /\.js$/ })).toHaveText([
+    "test/negative.test.js",
+  ]);
+
+  await maintainer.goto(`/console?repo=${repo.fullName}`);
+  await maintainer.getByText("The proof and the change").click();
+  await expect(region(maintainer, "Held candidates").getByText(doubt)).toBeVisible();
   await maintainer.getByRole("button", { name: "Publish" }).click();
   await reaches(repo, issue, "ready-for-review");
   expect(repo.pulls).toHaveLength(1);
+
+  await maintainer.goto(`/console/outcomes?repo=${repo.fullName}`);
+  const stages = region(maintainer, "From report to merge").getByRole("row");
+  await expect(stages).toContainText([
+    /Reported1100%/,
+    /Reproduced1100%\d+ (s|min)/,
+    /Proven1100%/,
+    /Merged00%/,
+  ]);
+
+  await maintainer.goto(`/console/costs?repo=${repo.fullName}`);
+  const { costs } = await reaches(repo, issue, "ready-for-review");
+  await expect(maintainer.locator("dl")).toContainText(`Cost per proven fix${dollars(costs.usd, true)}`);
+  await expect(region(maintainer, "By purpose")).toContainText("author");
+  const csv = maintainer.waitForEvent("download");
+  await maintainer.getByRole("link", { name: "Download as CSV" }).click();
+  expect(readFileSync(await (await csv).path(), "utf8")).toContain(
+    `,${repo.fullName},author,scripted/demo,3,`,
+  );
+
+  await repo.commit({
+    branch: repo.branches.find((name) => name !== "main"),
+    files: { "test/negative.test.js": null },
+  });
+  await reaches(repo, issue, "blocked");
+  await maintainer.goto(`/console?repo=${repo.fullName}`);
+  await expect(region(maintainer, "Not ready")).toContainText("This commit is not proven");
+  await maintainer.getByRole("button", { name: "Waive the proof" }).click();
+  await reaches(repo, issue, "ready-for-review");
 });
 
 test("a report that is edited after it was shown is not approved", async ({
@@ -81,15 +128,19 @@ test("a report that is edited after it was shown is not approved", async ({
   const repo = await createRepo();
   const issue = await report(repo, { title: "A report that changes" });
   await reaches(repo, issue, "awaiting-approval");
+  await maintainer.clock.install();
   await maintainer.goto(`/console?repo=${repo.fullName}`);
+  // Otherwise the inbox would refresh, and show the edit.
+  await maintainer.clock.pauseAt(Date.now() + 1000);
   await issue.edit({ body: "Something else entirely." });
   const current = () => reaches(repo, issue, "awaiting-approval");
   await expect.poll(async () => (await current()).report.body).toBe("Something else entirely.");
 
   await rowOf(maintainer, issue).getByRole("button", { name: "Approve" }).click();
+  await maintainer.clock.resume();
 
-  await expect(maintainer.getByRole("status")).toContainText("Nothing changed");
-  await expect(rowOf(maintainer, issue)).toContainText("Awaiting approval");
+  await expect(toast(maintainer)).toContainText("Nothing changed");
+  await expect(rowOf(maintainer, issue)).toContainText("Something else entirely.");
 });
 
 test("a dry run's writes are shown with their text", async ({ maintainer, createRepo, report, reaches }) => {
@@ -109,6 +160,7 @@ test("a dry run's writes are shown with their text", async ({ maintainer, create
 
 test("every page is accessible, fits a phone, and keeps markup as text", async ({
   maintainer: page,
+  clientOf,
   createRepo,
   report,
   reaches,
@@ -131,8 +183,25 @@ test("every page is accessible, fits a phone, and keeps markup as text", async (
   page.on("pageerror", ({ message }) => errors.push(message));
   page.on("console", (message) => /Content.Security/i.test(message.text()) && errors.push(message.text()));
 
-  const withTheText = [`/?repo=${repo.fullName}`, `/console?repo=${repo.fullName}`, `/console/cases/${id}`];
-  for (const path of [...withTheText, "/sign-in?error=1", "/console/cases/0"]) {
+  repo.setRole("operator", "write");
+  await page.context().addCookies((await (await clientOf("operator")).storageState()).cookies);
+  await page.request.post("/api/ops/tokens", { data: { name: markup } });
+
+  const withTheText = [
+    ...["/", "/console", "/console/cases"].map((path) => `${path}?repo=${repo.fullName}`),
+    ...[`/cases/${id}`, `/console/cases/${id}`, `/console/cases/${id}/changes`],
+  ];
+  const others = [
+    "costs",
+    "outcomes",
+    "repositories",
+    `repositories/${repo.id}`,
+    "audit",
+    "tokens",
+    "operations",
+    "cases/0",
+  ];
+  for (const path of [...withTheText, ...others.map((name) => `/console/${name}`), "/sign-in?error=1"]) {
     const response = await page.goto(path);
     expect(response?.headers()["content-security-policy"]).toContain("script-src 'nonce-");
     await expect(page.getByRole("heading", { level: 1 })).toBeVisible();
@@ -172,8 +241,10 @@ test("a held comment is shown whole with its finding, and is posted once it is r
   await page.goto(`/?repo=${repo.fullName}`);
   await expect(rowOf(page, issue)).not.toContainText("It reads");
 
-  await maintainer.goto(`/console/cases/${id}`);
-  const held = maintainer.getByRole("status").filter({ hasText: "The screen held a write." });
+  expect(await (await page.request.get(`/cases/${id}`)).text()).not.toContain("It reads");
+
+  await maintainer.goto(`/console?repo=${repo.fullName}`);
+  const held = region(maintainer, "Held writes");
   await expect(held).toContainText(/Found by a rule.*It reads/s);
   expect((await new AxeBuilder({ page: maintainer }).analyze()).violations).toEqual([]);
   await held.getByRole("button", { name: "Release" }).click();

@@ -14,6 +14,7 @@ type Fixtures = {
   maintainerClient: APIRequestContext;
   /** A client with no page, signed in through the stand-in's OAuth. */
   clientOf(login: string): Promise<APIRequestContext>;
+  tokenOf(client: APIRequestContext): Promise<{ id: number; secret: string }>;
   createRepo(options?: Partial<RepoOptions> & { settings?: string }): Promise<RepoHandle>;
   /** Opens an issue, and tells the model what to do about it. */
   report(repo: RepoHandle, report: Report): Promise<IssueHandle>;
@@ -46,6 +47,12 @@ export const test = base.extend<Fixtures, { world: World }>({
       return client;
     });
   },
+
+  tokenOf: ({}, use) =>
+    use(async (client) => {
+      const made = await client.post("/api/ops/tokens", { data: { name: "laptop" }, failOnStatusCode: true });
+      return (await made.json()).token;
+    }),
 
   maintainerClient: async ({ clientOf }, use) => use(await clientOf("maintainer")),
 
@@ -86,6 +93,8 @@ export const rowOf = (page: Page, { title }: { title: string }) =>
   page.getByRole("listitem").filter({ has: page.getByRole("link", { name: title, exact: true }) });
 
 export const region = (page: Page, name: string) => page.getByRole("region", { name, exact: true });
+
+export const toast = (page: Page) => page.locator("body > [aria-live] p");
 
 export async function publicCases(request: APIRequestContext, params: Record<string, string | number> = {}) {
   return (await (await request.get("/api/cases", { params })).json()).cases;

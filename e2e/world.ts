@@ -22,6 +22,10 @@ export async function startWorld() {
   /** By a report's title. The demo's script answers for any other. */
   const parts = new Map<string, Part>();
   const github = await startGitHub({ directory: join(directory, "github") });
+  // The tests load in minutes more pages than people do in an hour.
+  github.rateLimit.perHour = 1_000_000;
+  // Only an account that exists can sign in.
+  github.userToken("operator");
   const model = await startModel((request) => {
     const title = [...parts.keys()].find((each) => request.messages.some(({ text }) => text.includes(each)));
     return title ? play(parts.get(title) ?? {}, request) : demoScript(request);
@@ -33,6 +37,7 @@ export async function startWorld() {
     DOCKET_MODEL: "scripted/demo",
     DOCKET_MODEL_BASE_URL: model.url,
     DOCKET_BANNER: banner,
+    DOCKET_OPERATORS: "operator",
     DOCKET_BANNER_URL: github.url,
   });
   github.webhookUrl = `${docket.url}/api/github/webhook`;
