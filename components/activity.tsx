@@ -26,7 +26,7 @@ export function Activity() {
       form.ariaBusy = "true";
       setAnswer(undefined);
       startActing(async () => {
-        const result = await send(pathname, new FormData(form));
+        const result = await send(pathname, new FormData(form, event.submitter));
         if (!result.error) form.reset();
         form.ariaBusy = null;
         setAnswer(result);

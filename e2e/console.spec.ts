@@ -100,7 +100,9 @@ test("a spent budget is raised, and a doubted candidate is read and published", 
 
   await maintainer.goto(`/console/costs?repo=${repo.fullName}`);
   const { costs } = await reaches(repo, issue, "ready-for-review");
-  await expect(maintainer.locator("dl")).toContainText(`Cost per proven fix${dollars(costs.usd, true)}`);
+  await expect(maintainer.locator("dl", { hasText: "Spent" })).toContainText(
+    `Cost per proven fix${dollars(costs.usd, true)}`,
+  );
   await expect(region(maintainer, "By purpose")).toContainText("author");
   const csv = maintainer.waitForEvent("download");
   await maintainer.getByRole("link", { name: "Download as CSV" }).click();

@@ -2,6 +2,7 @@ import { Badge } from "#components/badges.tsx";
 import { Fold, Labelled, Panel } from "#components/panel.tsx";
 import { Prose, visible } from "#components/text.tsx";
 import { TriageBadges } from "#components/triage-badges.tsx";
+import { TriageGrounds } from "#components/triage-grounds.tsx";
 import type { CaseView } from "#lib/views/case.ts";
 
 export function Report({ view }: { view: CaseView }) {
@@ -20,7 +21,7 @@ export function Report({ view }: { view: CaseView }) {
       {decision.triage !== "not-needed" && (
         <div className="border-t pt-3">
           <Labelled label="Triage">
-            <Triage triage={decision.triage} />
+            <Triage triage={decision.triage} url={view.url} />
           </Labelled>
         </div>
       )}
@@ -28,19 +29,20 @@ export function Report({ view }: { view: CaseView }) {
   );
 }
 
-function Triage({ triage }: { triage: CaseView["decision"]["triage"] }) {
+function Triage({ triage, url }: { triage: CaseView["decision"]["triage"]; url: string }) {
   if (triage === null) return <p>Not triaged yet.</p>;
   if (typeof triage === "string")
     return <p>{triage === "budget" ? "Put off, as the budget is spent." : "The triage failed."}</p>;
   return (
     <>
-      <Prose>{triage.summary}</Prose>
-      <div className="mt-1 flex flex-wrap gap-1.5">
+      {triage.summary && <Prose>{triage.summary}</Prose>}
+      <div className="my-1 flex flex-wrap gap-1.5">
         <TriageBadges triage={triage} />
         {triage.areas.map((area) => (
           <Badge key={area}>{visible(area)}</Badge>
         ))}
       </div>
+      <TriageGrounds triage={triage} url={url} />
     </>
   );
 }

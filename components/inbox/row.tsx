@@ -11,6 +11,7 @@ import { Fold } from "#components/panel.tsx";
 import { Since } from "#components/since.tsx";
 import { Untrusted, Words } from "#components/text.tsx";
 import { TriageBadges } from "#components/triage-badges.tsx";
+import { TriageGrounds } from "#components/triage-grounds.tsx";
 import { dollars } from "#lib/views/figures.ts";
 import type { InboxItem } from "#lib/views/inbox.ts";
 
@@ -81,7 +82,7 @@ function Details({ item, back }: Props) {
   );
 }
 
-function Report({ item: { need, report, decision } }: { item: InboxItem }) {
+function Report({ item: { need, report, decision, url } }: { item: InboxItem }) {
   const triage = need === "approval" && typeof decision.triage === "object" ? decision.triage : null;
   const summary = (
     <span className="flex min-w-0 flex-wrap items-baseline gap-1.5 text-quiet">
@@ -94,6 +95,7 @@ function Report({ item: { need, report, decision } }: { item: InboxItem }) {
   return (
     <Fold shortcut="e" summary={summary}>
       <Untrusted>{report.body.trim() || "No description."}</Untrusted>
+      {triage && <TriageGrounds triage={triage} url={url} />}
     </Fold>
   );
 }

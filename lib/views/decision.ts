@@ -78,6 +78,8 @@ function waitsFor(facts: Facts): string | null {
   if (run?.question !== undefined) return "The author has a question for the reporter.";
   if (status === "awaiting-approval" && run?.head?.isFork)
     return "The fork has a new commit. Ask for its proof on the pull request.";
+  if (status === "awaiting-approval" && !run && facts.intake === "full")
+    return "Automatic intake did not start this, as its limit for the day was reached.";
   if (status === "blocked") return unmetConditions(facts);
   if (status !== "held") return null;
   if (run?.candidate?.doubt) return "The candidate is held, as its test may not match the report.";

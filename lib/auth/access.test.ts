@@ -1,0 +1,50 @@
+import { sql } from "drizzle-orm";
+import { expect } from "vitest";
+import { tokens } from "#db/console-schema.ts";
+import { readEnv } from "#lib/config/env.ts";
+import { test } from "#testing/docket.ts";
+import { report } from "#testing/library.ts";
+import { isOperator } from "./operators.ts";
+import { createToken, viewerOfToken } from "./tokens.ts";
+
+test("a token is stored only as its hash, and stops working when it expires", async ({
+  database: { db },
+}) => {
+  const { secret } = await createToken(db, { login: "maintainer", id: 7 }, "laptop", 1);
+  const [stored] = await db.select().from(tokens);
+
+  expect(JSON.stringify(stored)).not.toContain(secret.slice(7));
+  expect(await viewerOfToken(db, stored.hash)).toBeUndefined();
+  expect(await viewerOfToken(db, secret)).toEqual({ login: "maintainer", id: 7, token: "laptop" });
+  await db.update(tokens).set({ expiresAt: sql`now()` });
+  expect(await viewerOfToken(db, secret)).toBeUndefined();
+});
+
+test("an organization's operators are the named ones, or else the admins of all that Docket serves", async ({
+  github,
+  docket,
+  variables,
+}) => {
+  const operators = async (env = docket.env) => {
+    const logins = ["owner", "lead", "maintainer"];
+    const answers = await Promise.all(logins.map((login) => isOperator({ ...docket, env }, { login })));
+    return logins.filter((_, place) => answers[place]);
+  };
+  expect(await operators()).toEqual([]);
+
+  for (const [name, lead] of [
+    ["one", "admin"],
+    ["two", "write"],
+  ]) {
+    const repo = await github.createRepo({
+      name,
+      files: { a: "" },
+      collaborators: { owner: "admin", lead, maintainer: "write" },
+    });
+    await repo.openIssue(report);
+  }
+  await docket.settle();
+
+  expect(await operators()).toEqual(["owner"]);
+  expect(await operators(readEnv({ ...variables, DOCKET_OPERATORS: "@Lead, someone" }))).toEqual(["lead"]);
+});
