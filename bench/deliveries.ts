@@ -6,7 +6,8 @@ import { Agent, request } from "node:http";
 const body = JSON.stringify({ action: "created", filler: Array.from({ length: 220 }, () => randomUUID()) });
 
 export function sender(url: string, secret: string) {
-  const agent = new Agent({ keepAlive: true });
+  // It lets go of an idle connection before the server does.
+  const agent = new Agent({ keepAlive: true, timeout: 2000 });
   const signature = `sha256=${createHmac("sha256", secret).update(body).digest("hex")}`;
   return {
     async send(): Promise<void> {

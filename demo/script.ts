@@ -7,7 +7,9 @@ const onlyAScript =
 
 /** The demo's model. It reads nothing but a report's title, the goal, and who spoke last. */
 export const demoScript: Script = (request) => {
-  const said = request.messages.filter(({ role }) => role === "user").map(({ text }) => text);
+  const said = request.messages
+    .filter(({ role }) => role === "user")
+    .map(({ text }) => text.replace(/^Similar past issues:.*?^The issue:/ms, ""));
   const sample = samples.find(({ title }) => said.some((text) => text.includes(title)));
   switch (purposeOf(request)) {
     case "triage":

@@ -28,18 +28,15 @@ export class SimilarIssues {
   add(entry: Entry): void {
     this.remove(entry.number);
     this.#byNumber.set(entry.number, entry);
-    for (const list of this.#listsOf(entry)) {
-      const place = placeIn(list, entry);
-      if (place === list.length) list.push(entry);
-      else list.splice(place, 0, entry);
-    }
+    const isNewest = placeIn(this.#entries, entry) === this.size;
+    this.#eachList(entry, (list) => (isNewest ? list.push(entry) : list.splice(placeIn(list, entry), 0, entry)));
   }
 
   remove(number: number): void {
     const entry = this.#byNumber.get(number);
     if (!entry) return;
     this.#byNumber.delete(number);
-    for (const list of this.#listsOf(entry)) list.splice(list.lastIndexOf(entry), 1);
+    this.#eachList(entry, (list) => list.splice(list.lastIndexOf(entry), 1));
   }
 
   /** Earlier issues, best first. Where too few share a term with it, the latest fill the list. */
@@ -65,9 +62,13 @@ export class SimilarIssues {
       .map(({ entry, similarity }) => ({ ...entry, similarity }));
   }
 
-  #listsOf({ terms }: Entry): Entry[][] {
-    const listOf = (id: number) => this.#byTerm.get(id) ?? this.#byTerm.set(id, []).get(id) ?? [];
-    return [this.#entries, ...Array.from(terms.ids, listOf)];
+  #eachList({ terms }: Entry, change: (list: Entry[]) => void): void {
+    change(this.#entries);
+    for (const id of terms.ids) {
+      const list = this.#byTerm.get(id) ?? [];
+      if (list.length === 0) this.#byTerm.set(id, list);
+      change(list);
+    }
   }
 
   #shortlist(query: Map<number, number>, issue: Dated): Entry[] {
