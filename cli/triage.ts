@@ -3,6 +3,7 @@ import { triageBacklog } from "#lib/triage/backlog.ts";
 import type { Issue, LabelledIssue } from "#lib/triage/issue.ts";
 import { readIssueList } from "#lib/triage/issue-list.ts";
 import type { Assessment, Lesson } from "#lib/triage/lesson.ts";
+import { percent } from "#lib/views/figures.ts";
 
 export type TriageOptions = {
   history?: string;
@@ -75,8 +76,6 @@ const lineOf = ({
   similar: matches.map((match) => match.number),
   duplicateOf: duplicate?.number ?? null,
 });
-
-const percent = (confidence: number) => `${Math.round(confidence * 100)}%`;
 
 function asText({
   number,

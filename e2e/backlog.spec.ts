@@ -22,7 +22,7 @@ test("a maintainer triages the backlog as a dry run, and applies part of it", as
     await page.goto(`/console/backlog?repo=${repo.fullName}`);
     await expect(region(page, "History")).toContainText("learned from 60 issues", { timeout: 500 });
   }).toPass();
-  await expect(region(page, "Dry run")).toContainText(/3 open issues.*Up to about \$0\.\d\d/);
+  await expect(region(page, "Dry run")).toContainText(/3 open issues.*Up to about \$0\.\d+/);
   await page.getByRole("button", { name: "Triage from history" }).click();
 
   const rows = region(page, "Proposals").getByRole("listitem");

@@ -1,15 +1,13 @@
 import { Panel } from "#components/panel.tsx";
 import { visible } from "#components/text.tsx";
 import type { Backlog } from "#lib/views/backlog.ts";
-
-const rate = (kept: number, corrected: number) =>
-  kept + corrected > 0 ? `${Math.round((100 * kept) / (kept + corrected))}%` : undefined;
+import { percent, shareOf } from "#lib/views/figures.ts";
 
 export function Agreement({ agreement }: Pick<Backlog, "agreement">) {
   const sum = (key: "kept" | "corrected") => agreement.reduce((total, row) => total + row[key], 0);
-  const overall = rate(sum("kept"), sum("corrected"));
+  const overall = shareOf(sum("kept"), sum("kept") + sum("corrected"));
   return (
-    <Panel title="Agreement" aside={overall && `Maintainers kept ${overall}`}>
+    <Panel title="Agreement" aside={overall !== null && `Maintainers kept ${percent(overall)}`}>
       {agreement.length === 0 ? (
         <p className="text-quiet">Docket has not labelled an issue here yet.</p>
       ) : (
@@ -31,7 +29,7 @@ export function Agreement({ agreement }: Pick<Backlog, "agreement">) {
                   <td>{kept}</td>
                   <td>{corrected}</td>
                   <td>{unseen}</td>
-                  <td>{rate(kept, corrected) ?? "–"}</td>
+                  <td>{percent(shareOf(kept, kept + corrected))}</td>
                 </tr>
               ))}
             </tbody>

@@ -2,15 +2,13 @@ import { ActionButton } from "#components/action-form.tsx";
 import { Panel } from "#components/panel.tsx";
 import { visible } from "#components/text.tsx";
 import type { Backlog } from "#lib/views/backlog.ts";
-import { counted, type Place } from "./place.ts";
-
-const dollars = (usd: number) => `$${(Math.ceil(usd * 100) / 100).toFixed(2)}`;
+import { amount, counted, dollars } from "#lib/views/figures.ts";
+import type { Place } from "./place.ts";
 
 export function DryRun({ run, estimate, place }: Pick<Backlog, "run" | "estimate"> & { place: Place }) {
   const back = place.addressOf({});
   const start = `${place.route}/start`;
-  const done =
-    run && `${run.done.toLocaleString("en")} of ${counted(Math.max(run.total, run.done), "issue")}`;
+  const done = run && `${amount(run.done)} of ${counted(Math.max(run.total, run.done), "issue")}`;
   return (
     <Panel title="Dry run" aside={run?.isOver && `The last one, by ${run.by}, triaged ${done}`}>
       {run && !run.isOver && (

@@ -3,7 +3,7 @@ import { Panel } from "#components/panel.tsx";
 import { visible } from "#components/text.tsx";
 import { leastExamples } from "#lib/triage/lesson.ts";
 import type { Backlog } from "#lib/views/backlog.ts";
-import { counted } from "./place.ts";
+import { counted } from "#lib/views/figures.ts";
 
 export function History({ history }: Pick<Backlog, "history">) {
   const { issues, isImported, examples, labelKinds, error } = history;

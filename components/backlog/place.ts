@@ -1,5 +1,2 @@
 /** Where a backlog's forms post, where its issues are, and the page's address with some of its query changed. */
 export type Place = { route: string; webUrl: string; addressOf(more: object): string };
-
-export const counted = (count: number, noun: string) =>
-  `${count.toLocaleString("en")} ${noun}${count === 1 ? "" : "s"}`;

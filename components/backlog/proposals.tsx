@@ -3,7 +3,8 @@ import { Badge } from "#components/badges.tsx";
 import { Fold, Panel } from "#components/panel.tsx";
 import { Untrusted, visible, Words } from "#components/text.tsx";
 import { type Backlog, shelves } from "#lib/views/backlog.ts";
-import { counted, type Place } from "./place.ts";
+import { amount, counted, percent } from "#lib/views/figures.ts";
+import type { Place } from "./place.ts";
 
 type Review = NonNullable<Backlog["review"]>;
 
@@ -37,7 +38,7 @@ export function Proposals({ review, place }: { review: Review; place: Place }) {
             aria-current={each === shelf ? "page" : undefined}
             className="border-transparent border-b-2 py-1 text-quiet hover:text-ink aria-[current]:border-accent aria-[current]:text-ink"
           >
-            {words[each].tab} <span className="text-quiet text-xs">{counts[each].toLocaleString("en")}</span>
+            {words[each].tab} <span className="text-quiet text-xs">{amount(counts[each])}</span>
           </a>
         ))}
       </nav>
@@ -57,9 +58,7 @@ export function Proposals({ review, place }: { review: Review; place: Place }) {
           </ul>
           <div className="flex flex-wrap items-center gap-2">
             {shelf === "changes" && decision("apply", "Apply selected", true)}
-            {shelf === "changes" &&
-              next &&
-              decision("apply-all", `Apply all ${counts.changes.toLocaleString("en")}`)}
+            {shelf === "changes" && next && decision("apply-all", `Apply all ${amount(counts.changes)}`)}
             {shelf === "work" && decision("approve", "Approve fixes for selected", true)}
             {shelf === "vulnerabilities" && decision("apply", "Move selected to the inbox", true)}
             {decision("dismiss", "Dismiss selected")}
@@ -117,7 +116,7 @@ function Row({
             <span>
               {source === "people"
                 ? `labelled as ${kind}`
-                : `${kind}, ${Math.round(100 * confidence)}% by the ${source}`}
+                : `${kind}, ${percent(confidence)} by the ${source}`}
             </span>
           )}
           {add.map((label) => (

@@ -3,6 +3,7 @@ import { z } from "zod";
 import { decideProposals, startBacklog, stopBacklog } from "#lib/history/proposals.ts";
 import { approveProposals, mostApprovals } from "#lib/intake/backlog.ts";
 import { backlogQuery, readBacklog } from "#lib/views/backlog.ts";
+import { counted } from "#lib/views/figures.ts";
 import { acted, bodyOf, fail, number, type Ops, queryOf } from "./context.ts";
 
 export const backlogRoutes = new Hono<Ops>().basePath("/repositories/:id/backlog");
@@ -24,7 +25,6 @@ const numbers = (most: number) =>
       .max(most, `choose at most ${most} issues at a time`),
   );
 
-const issues = (count: number) => `${count} ${count === 1 ? "issue" : "issues"}`;
 const noneLeft = () => fail(409, "None of these issues has an open proposal. Load the page again.");
 
 backlogRoutes.get("/", async (c) => {
@@ -60,11 +60,11 @@ backlogRoutes.post("/decide", async (c) => {
   if (decision === "approve") {
     if (issue.length > mostApprovals) fail(400, `Approve at most ${mostApprovals} issues at a time.`);
     const count = (await approveProposals(docket, repository.id, issue, viewer.login)) || noneLeft();
-    return acted(c, `approved fixes for ${issues(count)} of the backlog`, { count });
+    return acted(c, `approved fixes for ${counted(count, "issue")} of the backlog`, { count });
   }
   const state = decision === "dismiss" ? "dismissed" : "accepted";
   const chosen = decision === "apply-all" ? undefined : issue;
   const count = (await decideProposals(docket.db, repository.id, state, chosen)) || noneLeft();
   await docket.wake({ name: "history", repositoryId: repository.id });
-  return acted(c, `${state} the proposals for ${issues(count)}`, { count });
+  return acted(c, `${state} the proposals for ${counted(count, "issue")}`, { count });
 });

@@ -10,7 +10,7 @@ import { Notice } from "#components/notice.tsx";
 import { PageHeading } from "#components/page-heading.tsx";
 import { backlogQuery, readBacklog } from "#lib/views/backlog.ts";
 import { addressOf } from "#lib/views/query.ts";
-import { fullName } from "#lib/views/summary.ts";
+import { fullName, siteOf } from "#lib/views/summary.ts";
 import { type SearchProps, scopeOf } from "../scope.tsx";
 
 export const metadata = { title: "Backlog" };
@@ -49,7 +49,7 @@ export default async function BacklogPage(props: SearchProps) {
   );
   const place = {
     route: `repositories/${repository.id}/backlog`,
-    webUrl: repository.cloneUrl.replace(/\.git$/, ""),
+    webUrl: siteOf(repository),
     addressOf: (more: object) => addressOf(path, { repo, shelf: query.shelf, ...more }),
   };
   return (
