@@ -35,7 +35,8 @@ export async function enter(docket: Docket, key: string): Promise<string> {
   if (!(await isOpen(docket))) throw new Error("Set-up is closed.");
   if (expected.length < minKeyLength)
     throw new Error(`Set DOCKET_SETUP_KEY to ${minKeyLength} or more random characters first.`);
-  if (hash(key) !== hash(expected)) throw new Error(`This is not the current key. If it is lost: ${another}`);
+  if (hash(key) !== hash(expected))
+    throw new Error(`This is not the current key. Check it, or get a new one. ${another}`);
 
   const cookie = newSecret();
   const hashes = { keyHash: hash(key), sessionHash: hash(cookie), sealed: null };

@@ -20,7 +20,7 @@ const test = base.extend({
   async deploy({ database: { db }, github, directory }, use) {
     const own = {
       VERCEL: "1",
-      DOCKET_SANDBOX: "local",
+
       DOCKET_SETUP_KEY: key,
       DOCKET_DATA_DIR: `${directory}/data`,
     };
