@@ -35,6 +35,8 @@ export const deliveries = pgTable(
     id: id(),
     guid: text().notNull().unique(),
     event: text().notNull(),
+    /** As the payload names it. Docket may not know that repository, or serve it. */
+    repositoryId: big(),
     body: bytes().notNull(),
     receivedAt: now(),
     /** Null once it is handled. */
@@ -152,7 +154,6 @@ export const intents = pgTable(
     /** The parts that a model or a project wrote. Empty means fixed wording. */
     untrusted: json().$type<string[]>().notNull(),
     state: text().$type<IntentState>().notNull().default("pending"),
-    attempts: integer().notNull().default(0),
     /** From then on, the write may already have happened. */
     firstClaimedAt: instant(),
     error: looseText(),

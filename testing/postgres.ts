@@ -32,8 +32,12 @@ export async function startPostgres() {
   const port = await freePort();
   run("initdb", "--username=docket", "--auth=trust", "--encoding=UTF8", "--no-locale", "--no-sync");
   const options = `-p ${port} -k ${directory} -c listen_addresses=127.0.0.1 -c fsync=off -c max_connections=200`;
-  run("pg_ctl", "start", "--wait", "--log", join(directory, "log"), "-o", options);
+  const start = (verb) =>
+    run("pg_ctl", verb, "--wait", "--mode=immediate", "--log", join(directory, "log"), "-o", options);
+  start("start");
   return {
+    /** As after a crash. */
+    restart: () => start("restart"),
     url: `postgres://docket@127.0.0.1:${port}`,
     stop() {
       run("pg_ctl", "stop", "--mode=immediate");

@@ -54,6 +54,7 @@ CREATE TABLE "deliveries" (
 	"id" bigint PRIMARY KEY GENERATED ALWAYS AS IDENTITY (sequence name "deliveries_id_seq" INCREMENT BY 1 MINVALUE 1 MAXVALUE 9223372036854775807 START WITH 1 CACHE 1),
 	"guid" text NOT NULL,
 	"event" text NOT NULL,
+	"repository_id" bigint,
 	"body" "bytea" NOT NULL,
 	"received_at" timestamp with time zone DEFAULT now() NOT NULL,
 	"due_at" timestamp with time zone DEFAULT now(),
@@ -78,7 +79,6 @@ CREATE TABLE "intents" (
 	"write" json NOT NULL,
 	"untrusted" json NOT NULL,
 	"state" text DEFAULT 'pending' NOT NULL,
-	"attempts" integer DEFAULT 0 NOT NULL,
 	"first_claimed_at" timestamp with time zone,
 	"error" text,
 	"created_at" timestamp with time zone DEFAULT now() NOT NULL

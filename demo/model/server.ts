@@ -1,4 +1,5 @@
 import { randomUUID } from "node:crypto";
+import type { HttpBindings } from "@hono/node-server";
 import { Hono } from "hono";
 import { z } from "zod";
 import { listen } from "#demo/listen.ts";
@@ -8,7 +9,8 @@ import { createMeter } from "./usage.ts";
 export type { ModelRequest, ToolCall } from "./request.ts";
 
 export type Reply =
-  | { text?: string; toolCalls?: ToolCall[] }
+  /** With `drop`, the connection is cut in place of the answer. */
+  | { text?: string; toolCalls?: ToolCall[]; drop?: boolean }
   | { status: number; message?: string; headers?: Record<string, string> };
 
 export type Script = (request: ModelRequest) => Reply | Promise<Reply>;
@@ -30,7 +32,7 @@ function failure(status: number, message: string, headers?: Record<string, strin
 export async function startModel(script: Script, options: { port?: number } = {}): Promise<StandInModel> {
   const requests: string[] = [];
   const meter = createMeter();
-  const app = new Hono();
+  const app = new Hono<{ Bindings: HttpBindings }>();
 
   app.post("/v1/chat/completions", async (c) => {
     const raw = await c.req.text();
@@ -43,6 +45,7 @@ export async function startModel(script: Script, options: { port?: number } = {}
 
     const reply = await script(request);
     if ("status" in reply) return failure(reply.status, reply.message ?? "Scripted failure.", reply.headers);
+    if (reply.drop) c.env.incoming.socket.destroy();
     const calls = reply.toolCalls?.map(({ name, input }) => ({
       id: `call_${randomUUID().replaceAll("-", "")}`,
       type: "function",

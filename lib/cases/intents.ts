@@ -84,7 +84,6 @@ export async function claimIntent(tx: Db, intent: Intent): Promise<void> {
     .update(intents)
     .set({
       state: "claimed",
-      attempts: sql`${intents.attempts} + 1`,
       firstClaimedAt: intent.firstClaimedAt ?? sql`now()`,
     })
     .where(eq(intents.id, intent.id));

@@ -9,6 +9,8 @@ import { withCaseLocked } from "./log.ts";
 
 export const leaseMs = 30_000;
 const heartbeatMs = 2_000;
+/** With a request's own time limit, this stays under the lease. */
+const freshMs = 5_000;
 
 export class LeaseLost extends Error {
   constructor(caseId: number) {
@@ -23,6 +25,8 @@ export type Lease = {
   signal: AbortSignal;
   /** A transaction under the case's row lock, which renews the lease. Throws `LeaseLost`. */
   commit<T>(change: (tx: Db, row: CaseRow) => Promise<T>): Promise<T>;
+  /** Call it before each write to the outside, which then ends before anyone can take over. Throws `LeaseLost`. */
+  confirm(): Promise<void>;
   /** Makes the case due in `dueInMs` (null for never), or now if there are events or pokes after those seen. */
   release(next: {
     seenEventId: number;
@@ -55,6 +59,7 @@ export async function acquireLease(
 
 function holdLease(db: Db, caseId: number, fence: number): Lease {
   const lost = new AbortController();
+  let beatAt = 0;
 
   async function renew(tx: Db): Promise<CaseRow> {
     const [row] = await tx
@@ -66,14 +71,23 @@ function holdLease(db: Db, caseId: number, fence: number): Lease {
     lost.abort(new LeaseLost(caseId));
     throw lost.signal.reason;
   }
+  async function beat(): Promise<void> {
+    const began = Date.now();
+    await renew(db);
+    beatAt = began;
+  }
   // A missed beat is harmless: the next commit checks the token again.
-  const heartbeat = setInterval(() => renew(db).catch(() => {}), heartbeatMs).unref();
+  const heartbeat = setInterval(() => beat().catch(() => {}), heartbeatMs).unref();
 
   return {
     caseId,
     fence,
     signal: lost.signal,
     commit: (change) => db.transaction(async (tx) => change(tx, await renew(tx))),
+    async confirm() {
+      lost.signal.throwIfAborted();
+      while (Date.now() - beatAt > freshMs) await beat();
+    },
     release({ seenEventId, seenPokes, dueInMs }) {
       clearInterval(heartbeat);
       return withCaseLocked(db, caseId, async (tx, row) => {

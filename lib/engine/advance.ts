@@ -1,6 +1,7 @@
 import { eq } from "drizzle-orm";
 import { cases } from "#db/schema.ts";
 import { acquireLease, type Lease, LeaseLost } from "#lib/cases/lease.ts";
+import { owesTurn } from "#lib/cases/turns.ts";
 import { log, messageOf } from "#lib/config/log.ts";
 import { ConnectorError } from "#lib/connectors/relay.ts";
 import { BudgetSpent } from "#lib/costs/ledger.ts";
@@ -12,12 +13,15 @@ import { loadContext, type Step, type StepContext } from "./step.ts";
 
 /** No new step starts after this long, and none lasts more than three minutes. */
 const sliceMs = 45_000;
+/** After this long it stops between two steps if others are waiting. */
+const turnMs = 3_000;
 
-/** `again` means that more is due now, and `busy` that another worker has the case. */
+/** `again` means that more is due now, and `busy` that another worker has the case or that it must wait its turn. */
 export type Advanced = "again" | "busy" | "later";
 
 /** Does a case's next steps under its lease. It may die at any point and be called again. */
 export async function advance(docket: Docket, caseId: number): Promise<Advanced> {
+  if (await owesTurn(docket.db, caseId)) return "busy";
   // The last holder may still be at work in its sandboxes, or have left them half changed.
   const lease = await acquireLease(docket.db, caseId, (tx, { work }) =>
     tx
@@ -29,7 +33,12 @@ export async function advance(docket: Docket, caseId: number): Promise<Advanced>
 
   const next: Parameters<Lease["release"]>[0] = { seenEventId: 0, dueInMs: 0 };
   try {
-    for (const end = Date.now() + sliceMs; next.dueInMs === 0 && Date.now() < end; ) {
+    const began = Date.now();
+    for (let lookedAt = began; next.dueInMs === 0 && Date.now() < began + sliceMs; ) {
+      if (Date.now() > lookedAt + turnMs) {
+        if (await owesTurn(docket.db, caseId, "or to a triage")) break;
+        lookedAt = Date.now();
+      }
       const context = await loadContext(docket, lease);
       Object.assign(next, { seenEventId: context.facts.lastEventId, seenPokes: context.row.pokes });
       const step = await nextStep(context);

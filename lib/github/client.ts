@@ -83,3 +83,16 @@ export function rateLimitMs(error: unknown): number | undefined {
 export function isRefusal(error: unknown): boolean {
   return hasStatus(error, 400, 403, 404, 410, 413, 422) && rateLimitMs(error) === undefined;
 }
+
+/** Clients that await `check` just before each request. */
+export const checked =
+  (connect: Connect, check: () => Promise<void>): Connect =>
+  (permissions) => {
+    const client = connect(permissions);
+    async function token(options?: { refresh: boolean }) {
+      const token = await client.token(options);
+      await check();
+      return token;
+    }
+    return clientFor(client.request.endpoint.DEFAULTS.baseUrl, { ...client, token });
+  };

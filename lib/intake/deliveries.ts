@@ -1,7 +1,8 @@
 /** Works through stored deliveries. A row is its own queue entry: claiming it moves its due time on. */
-import { asc, eq, lte, sql } from "drizzle-orm";
+import { setTimeout as sleep } from "node:timers/promises";
+import { and, asc, eq, lte, notInArray, sql } from "drizzle-orm";
 import { z } from "zod";
-import { fromNow } from "#db/connect.ts";
+import { type Db, fromNow } from "#db/connect.ts";
 import { deliveries, repositories } from "#db/schema.ts";
 import { log, messageOf } from "#lib/config/log.ts";
 import { isRefusal, rateLimitMs } from "#lib/github/client.ts";
@@ -17,6 +18,7 @@ type Delivery = typeof deliveries.$inferSelect;
 
 const claimMs = 30_000;
 const sliceMs = 45_000;
+const mostLanes = 8;
 
 const handlers = new Map<string, (visit: Visit, payload: unknown) => Promise<string>>([
   ["issues", onIssue],
@@ -32,27 +34,55 @@ const handlers = new Map<string, (visit: Visit, payload: unknown) => Promise<str
   ["repository", onRepository],
 ]);
 
+/** Each repository's deliveries go in order, beside those of the others, so that a slow one holds up none. */
 export async function handleDueDeliveries(docket: Docket): Promise<"again" | "later"> {
-  const { db } = docket;
-  for (const end = Date.now() + sliceMs; Date.now() < end; ) {
-    const oldest = db
-      .select({ id: deliveries.id })
-      .from(deliveries)
-      .where(lte(deliveries.dueAt, sql`now()`))
-      .orderBy(asc(deliveries.dueAt), asc(deliveries.id))
-      .limit(1)
-      .for("update", { skipLocked: true });
-    const [delivery] = await db
-      .update(deliveries)
-      .set({ dueAt: fromNow(claimMs), attempts: sql`${deliveries.attempts} + 1` })
-      .where(sql`${deliveries.id} = (${oldest})`)
-      .returning();
-    if (!delivery) return "later";
-    const { outcome, retryInMs } = await tryToHandle(docket, delivery);
-    const dueAt = retryInMs === undefined ? null : fromNow(retryInMs);
-    await db.update(deliveries).set({ outcome, dueAt }).where(eq(deliveries.id, delivery.id));
+  const lanes = new Map<number, Promise<void>>();
+  try {
+    for (const end = Date.now() + sliceMs; Date.now() < end; ) {
+      const busy = [...lanes.keys()];
+      const delivery = busy.length < mostLanes ? await claim(docket.db, busy) : undefined;
+      if (delivery) {
+        const lane = delivery.repositoryId ?? 0;
+        lanes.set(
+          lane,
+          settle(docket, delivery).finally(() => lanes.delete(lane)),
+        );
+      } else if (busy.length === 0) return "later";
+      else if (lanes.size === busy.length)
+        await Promise.race([...lanes.values(), sleep(200, null, { ref: false })]);
+    }
+    return "again";
+  } finally {
+    await Promise.all(lanes.values());
   }
-  return "again";
+}
+
+async function claim(db: Db, busy: number[]): Promise<Delivery | undefined> {
+  const oldest = db
+    .select({ id: deliveries.id })
+    .from(deliveries)
+    .where(
+      and(lte(deliveries.dueAt, sql`now()`), notInArray(sql`coalesce(${deliveries.repositoryId}, 0)`, busy)),
+    )
+    .orderBy(asc(deliveries.dueAt), asc(deliveries.id))
+    .limit(1)
+    .for("update", { skipLocked: true });
+  const [delivery] = await db
+    .update(deliveries)
+    .set({ dueAt: fromNow(claimMs), attempts: sql`${deliveries.attempts} + 1` })
+    .where(sql`${deliveries.id} = (${oldest})`)
+    .returning();
+  return delivery;
+}
+
+async function settle(docket: Docket, delivery: Delivery): Promise<void> {
+  const { outcome, retryInMs } = await tryToHandle(docket, delivery);
+  await docket.db
+    .update(deliveries)
+    .set({ outcome, dueAt: retryInMs === undefined ? null : fromNow(retryInMs) })
+    .where(eq(deliveries.id, delivery.id))
+    // Its claim then runs out, and handling it again changes nothing.
+    .catch((err) => log.warn({ err, delivery: delivery.guid }, "A delivery's outcome could not be stored"));
 }
 
 async function tryToHandle(

@@ -7,6 +7,7 @@ import { deliveries, marks } from "#db/schema.ts";
 import type { Env } from "#lib/config/env.ts";
 import { ifMissing } from "#lib/github/client.ts";
 import type { Docket } from "#lib/runtime.ts";
+import { storeDelivery } from "./webhook.ts";
 
 type Listed = { id: number | bigint; guid: string; event: string };
 
@@ -61,8 +62,5 @@ async function fetchAndStore({ db, github }: Docket, { id, guid, event }: Listed
     typeof value === "bigint" ? Number(value) : value,
   );
   const lost = !payload && { dueAt: null, outcome: "Failed: GitHub no longer has its payload." };
-  await db
-    .insert(deliveries)
-    .values({ guid, event, body: Buffer.from(json), ...lost })
-    .onConflictDoNothing();
+  await storeDelivery(db, { guid, event, body: Buffer.from(json), ...lost }, payload);
 }

@@ -1,5 +1,8 @@
 import { createHmac, timingSafeEqual } from "node:crypto";
+import { z } from "zod";
+import type { Db } from "#db/connect.ts";
 import { deliveries } from "#db/schema.ts";
+import { log, messageOf } from "#lib/config/log.ts";
 import type { Docket } from "#lib/runtime.ts";
 
 /** GitHub sends nothing larger. */
@@ -23,15 +26,29 @@ export async function receiveWebhook(
   const guid = request.headers.get("x-github-delivery");
   const event = request.headers.get("x-github-event");
   if (!guid || !event) return answer(400, "The X-GitHub-Delivery and X-GitHub-Event headers are required.");
-  if (!isJsonObject(body))
-    return answer(400, "The body is not a JSON object. Set the webhook's content type to JSON.");
+  const payload = parseObject(body);
+  if (!payload) return answer(400, "The body is not a JSON object. Set the webhook's content type to JSON.");
 
+  try {
+    const isNew = await storeDelivery(db, { guid, event, body }, payload);
+    return isNew ? answer(202, "Stored.") : answer(200, "This delivery is already stored.");
+  } catch (err) {
+    log.error({ err, delivery: guid }, "A delivery could not be stored");
+    return answer(503, `Not stored, and Docket will fetch it later. ${messageOf(err)}`);
+  }
+}
+
+const about = z.object({ repository: z.object({ id: z.int() }) });
+
+/** Says whether it was new. */
+export async function storeDelivery(db: Db, delivery: typeof deliveries.$inferInsert, payload: unknown) {
+  const repositoryId = about.safeParse(payload).data?.repository.id;
   const stored = await db
     .insert(deliveries)
-    .values({ guid, event, body })
+    .values({ ...delivery, repositoryId })
     .onConflictDoNothing()
     .returning({ id: deliveries.id });
-  return stored.length ? answer(202, "Stored.") : answer(200, "This delivery is already stored.");
+  return stored.length > 0;
 }
 
 async function readBody(request: Request): Promise<Buffer | undefined> {
@@ -52,10 +69,11 @@ function isSigned(body: Buffer, signature: string, secret: string): boolean {
   return given.length === expected.length && timingSafeEqual(given, expected);
 }
 
-function isJsonObject(body: Buffer): boolean {
+function parseObject(body: Buffer): object | undefined {
   try {
-    return JSON.parse(body.toString())?.constructor === Object;
+    const value = JSON.parse(body.toString());
+    return value?.constructor === Object ? value : undefined;
   } catch {
-    return false;
+    return undefined;
   }
 }

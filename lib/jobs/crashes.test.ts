@@ -1,5 +1,3 @@
-import { spawn } from "node:child_process";
-import { once } from "node:events";
 import { setTimeout as sleep } from "node:timers/promises";
 import { isNotNull, sql } from "drizzle-orm";
 import { expect, onTestFinished, vi } from "vitest";
@@ -7,6 +5,7 @@ import { cases, deliveries } from "#db/schema.ts";
 import { call, json, triageOf } from "#demo/playbook.ts";
 import { test } from "#testing/docket.ts";
 import { editFix, report, submitFix, writeFailingTest } from "#testing/library.ts";
+import { buildWorker } from "#testing/workers.ts";
 import { reconcile } from "./jobs.ts";
 
 const patiently = { timeout: 280_000, interval: 50 };
@@ -54,14 +53,13 @@ const isDone = (docket, issue) => async () => {
 test(
   "a worker that is killed at every step still opens one pull request",
   slow,
-  async ({ repo, docket, model, github, variables }) => {
-    const env = { ...process.env, ...variables };
-    const start = () => spawn(process.execPath, ["testing/worker.ts"], { env, stdio: "inherit" });
+  async ({ repo, docket, model, github, variables, directory }) => {
+    const startWorker = await buildWorker(directory);
+    const start = () => startWorker(variables);
     let worker = start();
-    onTestFinished(() => worker.kill("SIGKILL"));
+    onTestFinished(() => worker.kill());
     const at = onceEach(async () => {
-      worker.kill("SIGKILL");
-      await once(worker, "exit");
+      await worker.kill();
       // As if the 30 seconds of the dead worker's claims had passed.
       await docket.db.update(cases).set({ leaseUntil: sql`now()` }).where(isNotNull(cases.leaseUntil));
       await docket.db.update(deliveries).set({ dueAt: sql`now()` }).where(isNotNull(deliveries.dueAt));

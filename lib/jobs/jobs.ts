@@ -1,7 +1,7 @@
 /** The jobs, written once. pg-boss and Inngest differ only in how they call them. */
-import { and, asc, lte, sql } from "drizzle-orm";
-import { cases, deliveries } from "#db/schema.ts";
-import { isUnleased } from "#lib/cases/lease.ts";
+import { lte, sql } from "drizzle-orm";
+import { deliveries } from "#db/schema.ts";
+import { dueCases } from "#lib/cases/turns.ts";
 import { log } from "#lib/config/log.ts";
 import { applyRetention } from "#lib/data/retention.ts";
 import { advance } from "#lib/engine/advance.ts";
@@ -28,12 +28,7 @@ export async function dueJobs({ db }: Docket): Promise<Job[]> {
     .from(deliveries)
     .where(lte(deliveries.dueAt, sql`now()`))
     .limit(1);
-  const due = await db
-    .select({ caseId: cases.id })
-    .from(cases)
-    .where(and(lte(cases.dueAt, sql`now()`), isUnleased))
-    .orderBy(asc(cases.dueAt))
-    .limit(100);
+  const due = await dueCases(db);
   return [
     ...(delivery ? [{ name: "deliveries" as const }] : []),
     ...due.map(({ caseId }) => ({ name: "advance" as const, caseId })),

@@ -6,7 +6,7 @@ import { type NewEvent, readFacts } from "#lib/cases/log.ts";
 import { saveRepository, settingsToActOn } from "#lib/cases/repositories.ts";
 import { messageOf } from "#lib/config/log.ts";
 import { ConnectorError } from "#lib/connectors/relay.ts";
-import { isRefusal } from "#lib/github/client.ts";
+import { checked, isRefusal } from "#lib/github/client.ts";
 import { senderFor } from "#lib/publish/send.ts";
 import { Refused } from "#lib/publish/sender.ts";
 import type { Step, StepContext } from "../step.ts";
@@ -43,7 +43,9 @@ export const send = (intent: Intent): Step => ({
 });
 
 async function deliver(intent: Intent, context: StepContext): Promise<Outcome> {
-  const { docket, lease, forge, facts } = context;
+  const { docket, lease, facts } = context;
+  // A sender makes several requests, and the database may be out of reach for long enough to lose the lease.
+  const forge = { ...context.forge, connect: checked(context.forge.connect, lease.confirm) };
   const { write } = intent;
   const sender = senderFor(write.kind);
   const outlet = { db: docket.db, forge, facts, relayTo: (service: string) => relayTo(context, service) };
