@@ -6,6 +6,7 @@ import { attachDatabasePool } from "@vercel/functions/db-connections";
 import { sql } from "drizzle-orm";
 import type { PgDatabase, PgQueryResultHKT } from "drizzle-orm/pg-core";
 import { lockFolder } from "./folder-lock.ts";
+import { exitOnPanic } from "./panic.ts";
 
 /** A connection or a transaction. PGlite has one connection, so inside a transaction use only `tx`. */
 export type Db = PgDatabase<PgQueryResultHKT>;
@@ -88,6 +89,7 @@ export async function openEmbedded(
     renameSync(draft, dataDir);
   }
   const pglite = await PGlite.create({ dataDir });
+  exitOnPanic(pglite);
   const db = drizzle(pglite, { casing });
   if (migrationsFolder) await migrate(db, { migrationsFolder });
   return { db, pglite, close: () => pglite.close().then(unlock) };

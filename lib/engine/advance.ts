@@ -1,6 +1,7 @@
 import { eq } from "drizzle-orm";
 import { cases } from "#db/schema.ts";
 import { acquireLease, type Lease, LeaseLost } from "#lib/cases/lease.ts";
+import type { Status } from "#lib/cases/status.ts";
 import { owesTurn } from "#lib/cases/turns.ts";
 import { log, messageOf } from "#lib/config/log.ts";
 import { ConnectorError } from "#lib/connectors/relay.ts";
@@ -34,6 +35,7 @@ export async function advance(docket: Docket, caseId: number): Promise<Advanced>
   const next: Parameters<Lease["release"]>[0] = { seenEventId: 0, dueInMs: 0 };
   try {
     const began = Date.now();
+    let status: Status | undefined;
     for (let lookedAt = began; next.dueInMs === 0 && Date.now() < began + sliceMs; ) {
       if (Date.now() > lookedAt + turnMs) {
         if (await owesTurn(docket.db, caseId, "or to a triage")) break;
@@ -41,6 +43,9 @@ export async function advance(docket: Docket, caseId: number): Promise<Advanced>
       }
       const context = await loadContext(docket, lease);
       Object.assign(next, { seenEventId: context.facts.lastEventId, seenPokes: context.row.pokes });
+      if (status && status !== context.row.status)
+        log.info({ caseId, status: context.row.status }, "The case moved on");
+      status = context.row.status;
       const step = await nextStep(context);
       next.dueInMs = step && typeof step === "object" ? await attempt(step, context) : step;
     }

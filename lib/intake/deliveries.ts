@@ -77,6 +77,8 @@ async function claim(db: Db, busy: number[]): Promise<Delivery | undefined> {
 
 async function settle(docket: Docket, delivery: Delivery): Promise<void> {
   const { outcome, retryInMs } = await tryToHandle(docket, delivery);
+  if (!/^(Ignored|Failed)/.test(outcome))
+    log.info({ delivery: delivery.guid, event: delivery.event }, outcome);
   await docket.db
     .update(deliveries)
     .set({ outcome, dueAt: retryInMs === undefined ? null : fromNow(retryInMs) })

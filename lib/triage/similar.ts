@@ -29,7 +29,9 @@ export class SimilarIssues {
     this.remove(entry.number);
     this.#byNumber.set(entry.number, entry);
     const isNewest = placeIn(this.#entries, entry) === this.size;
-    this.#eachList(entry, (list) => (isNewest ? list.push(entry) : list.splice(placeIn(list, entry), 0, entry)));
+    this.#eachList(entry, (list) =>
+      isNewest ? list.push(entry) : list.splice(placeIn(list, entry), 0, entry),
+    );
   }
 
   remove(number: number): void {
