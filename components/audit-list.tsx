@@ -11,7 +11,7 @@ export function AuditList({ entries }: Pick<AuditPage, "entries">) {
           <p className="wrap-anywhere">
             <span className="font-medium">{visible(by)}</span> {visible(words)}{" "}
             {caseId && number ? (
-              <a className="link ml-1" href={casePath(caseId)}>{`${repo}#${number}`}</a>
+              <a className="link ml-1 inline-block" href={casePath(caseId)}>{`${repo}#${number}`}</a>
             ) : (
               <span className="ml-1 text-quiet">{repo}</span>
             )}

@@ -35,7 +35,7 @@ export function SearchField({ q }: { q: string | undefined }) {
       name="q"
       aria-label="Search by number or title"
       aria-keyshortcuts="/"
-      placeholder="Number or title"
+      placeholder="Title or #"
       defaultValue={q}
       maxLength={200}
       className="field w-0 flex-1 basis-28 sm:w-56 sm:basis-auto"

@@ -79,7 +79,7 @@ export function StartForm({ id }: RepositoryView) {
           placeholder="Issue number"
           required
           min={1}
-          className="field w-36"
+          className="field w-32"
         />
         <select name="goal" aria-label="Goal" className="field">
           <option value="fix">Fix</option>

@@ -28,7 +28,7 @@ test("reports are decided by keyboard and in bulk, and the audit log says who di
   await press("/", "a", "Backspace", "Escape", "j", "e");
   await expect(rows.first().getByRole("blockquote")).toBeVisible();
   await press("a");
-  await expect(rows).toContainText(["Keyed third", "Keyed second", "Keyed first"]);
+  await expect(rows).toHaveText([/Keyed third/, /Keyed second/, /Keyed first/]);
   await expect(rows.first()).toBeFocused();
 
   page.once("dialog", (dialog) => dialog.accept());

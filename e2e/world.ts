@@ -27,7 +27,9 @@ export async function startWorld() {
   // Only an account that exists can sign in.
   github.userToken("operator");
   const model = await startModel((request) => {
-    const title = [...parts.keys()].find((each) => request.messages.some(({ text }) => text.includes(each)));
+    // A triage's prompt quotes earlier issues before its own.
+    const said = request.messages.map(({ text }) => text.split("The issue:\n").at(-1)).join();
+    const title = [...parts.keys()].find((each) => said.includes(each));
     return title ? play(parts.get(title) ?? {}, request) : demoScript(request);
   });
   const docket = await runDocket("start", {

@@ -45,7 +45,8 @@ export const happened = {
     type: "write-held",
     why: "ticket",
     hashes: [],
-    texts: ["create_issue"],
+    kind: "relay",
+    texts: [JSON.stringify({ input: { title: "A ticket", ids: [1, 2], blocks: [{ text: "Deep" }] } })],
     screening: { verdict: "clean", findings: [], warnings: [] },
   },
 };

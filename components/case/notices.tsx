@@ -19,7 +19,11 @@ export function Notices({ view }: { view: CaseView }) {
         />
       )}
       {view.holds.map((hold) => (
-        <HeldWrite key={hold.id} caseId={id} hold={hold} back={casePath(id)} />
+        <Notice key={hold.id} tone={hold.screening.verdict === "threat" ? "bad" : "warn"} title={hold.words}>
+          <div className="flex flex-col gap-3 rounded-md bg-page p-3 text-ink">
+            <HeldWrite caseId={id} hold={hold} back={casePath(id)} />
+          </div>
+        </Notice>
       ))}
       {decision.waitsFor && decision.waitsFor !== view.holds[0]?.words && (
         <Notice tone="warn" title={decision.waitsFor}>

@@ -21,13 +21,9 @@ export function InboxRow({ item, back }: Props) {
   const { id, need, decision, verdict } = item;
   const isSelectable = need === "approval" && decision.actions.includes("approve");
   return (
-    <li
-      data-row
-      tabIndex={-1}
-      className="row grid grid-cols-[auto_minmax(0,1fr)] md:grid-cols-[auto_minmax(0,1fr)_auto]"
-    >
-      <div className="col-span-2 grid grid-cols-[auto_auto_minmax(0,1fr)] items-baseline gap-x-2">
-        <span className="w-4 self-start pt-0.5">
+    <li data-row tabIndex={-1} className="row grid grid-cols-1 md:grid-cols-[minmax(0,1fr)_auto]">
+      <div className="flex items-baseline gap-x-2">
+        <span className="flex h-5 w-4 shrink-0 items-center self-start empty:max-md:hidden">
           {isSelectable && (
             <input
               type="checkbox"
@@ -41,7 +37,7 @@ export function InboxRow({ item, back }: Props) {
         </span>
         <CaseName summary={item} href={casePath(id)} />
       </div>
-      <div className="flex flex-wrap items-baseline gap-x-3 gap-y-2 text-quiet max-md:order-last max-md:col-span-2 max-md:pl-6">
+      <div className="flex flex-wrap items-baseline gap-x-3 gap-y-2 text-quiet max-md:order-last">
         <PullLink summary={item} />
         {verdict && <Verdict verdict={verdict} />}
         <span className="text-xs">
@@ -51,7 +47,7 @@ export function InboxRow({ item, back }: Props) {
           <CaseActions id={id} decision={decision} back={back} />
         )}
       </div>
-      <div className="col-span-full flex min-w-0 flex-col gap-2 pl-6 empty:hidden">
+      <div className="col-span-full flex min-w-0 flex-col gap-2 empty:hidden md:pl-6">
         <Details item={item} back={back} />
       </div>
     </li>
@@ -61,7 +57,12 @@ export function InboxRow({ item, back }: Props) {
 function Details({ item, back }: Props) {
   const { id, need, decision, holds, candidate, readiness, plan, spentUsd } = item;
   if (holds.length)
-    return holds.map((hold) => <HeldWrite key={hold.id} caseId={id} hold={hold} back={back} />);
+    return holds.map((hold) => (
+      <div key={hold.id} className="flex flex-col gap-2 pb-1 not-first:border-t not-first:pt-2">
+        <p className="text-quiet">{hold.words}</p>
+        <HeldWrite caseId={id} hold={hold} back={back} />
+      </div>
+    ));
   if (need === "review") return null;
   if (readiness)
     return <Conditions conditions={readiness.conditions.filter(({ state }) => state !== "met")} />;

@@ -17,7 +17,7 @@ export function Doctor() {
     <Panel
       title="Health"
       aside={
-        <button type="button" className="button text-ink" disabled={isRunning} onClick={run}>
+        <button type="button" className="button" disabled={isRunning} onClick={run}>
           {isRunning ? "Checking…" : "Run the checks"}
         </button>
       }

@@ -2,7 +2,7 @@ import { ActionButton, casePath } from "#components/action-form.tsx";
 import { Labelled, Panel } from "#components/panel.tsx";
 import { Since } from "#components/since.tsx";
 import { Output, visible } from "#components/text.tsx";
-import { counted, duration } from "#lib/views/figures.ts";
+import { counted, timeUntil } from "#lib/views/figures.ts";
 import type { Operations } from "#lib/views/operations.ts";
 import { operationsPath } from "./deliveries.tsx";
 
@@ -19,7 +19,7 @@ export function FailedJobs({ failedJobs, failedWrites }: Operations) {
           <div className="flex flex-wrap items-center gap-x-3">
             <CaseLink {...job} />
             <span className="mr-auto text-quiet">
-              {`${counted(job.failures, "failure")}, next try in ${duration(Math.max(0, Number(job.dueAt) - Date.now()) / 1000)}`}
+              {`${counted(job.failures, "failure")}, next try in ${timeUntil(job.dueAt ?? new Date())}`}
             </span>
             <ActionButton to={`operations/jobs/${job.caseId}/retry`} back={operationsPath}>
               Retry now

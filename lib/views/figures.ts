@@ -20,13 +20,15 @@ export function duration(seconds: number | null): string {
   return seconds < 48 * 3600 ? `${(seconds / 3600).toFixed(1)} h` : `${(seconds / 86_400).toFixed(1)} days`;
 }
 
+export const timeUntil = (at: Date) => duration(Math.max(0, at.getTime() - Date.now()) / 1000);
+
 const cents = new Intl.NumberFormat("en", { minimumFractionDigits: 2, maximumFractionDigits: 2 });
 const whole = new Intl.NumberFormat("en");
 
 export const amount = (count: number) => whole.format(count);
 
 export const dollars = (usd: number, isEstimate = false) =>
-  `${isEstimate ? "≈ " : ""}$${usd >= 0.00005 && usd < 0.1 ? usd.toFixed(4) : cents.format(Math.abs(usd))}`;
+  `${isEstimate ? "≈ " : ""}$${usd >= 0.00005 && usd < 0.01 ? usd.toFixed(4) : cents.format(Math.abs(usd))}`;
 
 export const percent = (share: number | null) => (share === null ? "–" : `${Math.round(100 * share)}%`);
 

@@ -2,6 +2,7 @@ import type { Db } from "#db/connect.ts";
 import type { Hold } from "#lib/cases/events.ts";
 import type { Facts } from "#lib/cases/facts.ts";
 import { isReleasable } from "#lib/cases/holds.ts";
+import { leavesOf } from "./leaves.ts";
 import { diffOf, readPatch } from "./patch.ts";
 
 export type HoldView = Awaited<ReturnType<typeof readHolds>>[number];
@@ -32,6 +33,8 @@ export function readHolds(db: Db, caseId: number, { holds }: Facts) {
         words: describeHold(hold),
         screening,
         texts,
+        /** A connector's request, which is held as JSON. */
+        fields: kind === "relay" ? texts.flatMap((text) => leavesOf(JSON.parse(text))) : null,
         candidateId,
         diff: patch ? diffOf(patch.toString()) : [],
         isReleasable: isReleasable(hold),

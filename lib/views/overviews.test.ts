@@ -106,7 +106,24 @@ test("a flood of reports buries nothing, and a ticket waits in the inbox while i
   for (let subject = 4; subject < 25; subject++) await seedCase(db, subject, triaged);
 
   expect(await readInbox(db, [await seedRepository(db)], {})).toMatchObject([
-    { need: "ticket", cases: [{ number: 1, group: "working", holds: [{ texts: ["create_issue"] }] }] },
+    {
+      need: "ticket",
+      cases: [
+        {
+          number: 1,
+          group: "working",
+          holds: [
+            {
+              fields: [
+                ["input.title", "A ticket"],
+                ["input.ids", "[1,2]"],
+                ["input.blocks.0.text", "Deep"],
+              ],
+            },
+          ],
+        },
+      ],
+    },
     { need: "hand-off", cases: [{ decision: { handOff: { detail: "It needs a design." } } }] },
     { need: "approval", total: 21, hasMore: true },
   ]);

@@ -4,6 +4,7 @@ import { log } from "#lib/config/log.ts";
 import { parseSettings, type Settings, settingsPath } from "#lib/config/settings.ts";
 import type { Docket } from "#lib/runtime.ts";
 import { lacking } from "#lib/setup/permissions.ts";
+import { leavesOf } from "./leaves.ts";
 import { readBudgets } from "./spending.ts";
 import { fullName, siteOf } from "./summary.ts";
 
@@ -43,15 +44,7 @@ export async function readRepository(docket: Docket, repository: Repository) {
 }
 
 /** Each value by its name in the file. */
-function linesOf({ project, ...rest }: Settings): [string, string][] {
-  const flatten = (path: string[], value: unknown): [string, string][] => {
-    if (value === undefined) return [];
-    if (Array.isArray(value)) return [[path.join("."), value.join(", ")]];
-    if (typeof value !== "object" || value === null) return [[path.join("."), String(value)]];
-    return Object.entries(value).flatMap(([name, inner]) => flatten([...path, name], inner));
-  };
-  return flatten([], { ...project, ...rest });
-}
+const linesOf = ({ project, ...rest }: Settings) => leavesOf({ ...project, ...rest });
 
 async function missingPermissions({ github }: Docket, { installationId }: Repository) {
   try {
