@@ -5,6 +5,7 @@ import { createRequire } from "node:module";
 import type { AddressInfo } from "node:net";
 import { getDocket } from "#app/docket.ts";
 import { bundledPath } from "#lib/config/bundled.ts";
+import { gate } from "#lib/limits/gate.ts";
 
 /** Takes the port at once, and answers 503 until `serve` has Docket ready. */
 export async function takePort(port: number, host: string) {
@@ -24,11 +25,11 @@ export async function takePort(port: number, host: string) {
     async serve() {
       Object.assign(process.env, { NODE_ENV: "production", NEXT_TELEMETRY_DISABLED: "1" });
       // Opened here, a database that cannot be used ends the command with its own message.
-      await getDocket();
+      const { env } = await getDocket();
       const next: typeof import("next").default = createRequire(import.meta.url)("next");
       const app = next({ dir: bundledPath(), ...address, quiet: true });
       await app.prepare();
-      handle = app.getRequestHandler();
+      handle = gate(app.getRequestHandler(), env.variables.DOCKET_PROXIES);
       for (const signal of ["SIGINT", "SIGTERM"]) process.once(signal, shutDown);
     },
   };

@@ -103,6 +103,9 @@ test("a whole case is restored exactly, and its repository is deleted without a 
   expect(after).toMatchObject({ messages: [], checkpoints: [], candidates: [], audit: [] });
   expect(after.cases).toEqual(before.cases.filter((row) => row.includes(`${other.id}`)));
   expect(caches()).toEqual([]);
+  const others = (rows) => rows.filter((row) => row.includes(`${other.id}`));
+  expect(others(after.deliveries)).toEqual(others(before.deliveries));
+  expect(others(after.deliveries)).not.toEqual([]);
 });
 
 test.for(globSync("db/samples/*.gz"))("%s opens whole under today's migrations", async (file) => {

@@ -1,5 +1,5 @@
 /** Deletes all that Docket holds of one repository. Nothing changes on GitHub. */
-import { and, asc, eq, gt, inArray, sql } from "drizzle-orm";
+import { and, eq, inArray, isNull, like, type SQL, sql } from "drizzle-orm";
 import { z } from "zod";
 import { readTables } from "#db/catalogue.ts";
 import type { Db } from "#db/connect.ts";
@@ -19,7 +19,8 @@ export async function forgetRepository(
   const { db, sandboxes } = docket;
   const repository = await findByName(db, name);
   const own = await db.select({ id: cases.id }).from(cases).where(eq(cases.repositoryId, repository.id));
-  const deliveryIds = await deliveriesOf(db, repository.id);
+  const isOwnDelivery = await deliveriesOf(db, repository.id);
+  const deliveryCount = await db.$count(deliveries, isOwnDelivery);
 
   if (isConfirmed) {
     const caseIds = new Set<number | undefined>(own.map(({ id }) => id));
@@ -27,12 +28,12 @@ export async function forgetRepository(
     for (const sandbox of await sandboxes.list())
       if (caseIds.has(ownerOf(sandbox))) await sandboxes.destroy(sandbox);
     await sandboxes.forget(sourceOf(repository, docket.forge(repository)).key);
-    await db.transaction((tx) => deleteRows(tx, repository.id, deliveryIds));
+    await db.transaction((tx) => deleteRows(tx, repository.id, isOwnDelivery));
   }
   return {
     name: `${repository.owner}/${repository.name}`,
     cases: own.length,
-    deliveries: deliveryIds.length,
+    deliveries: deliveryCount,
     isInstalled: !repository.removed,
   };
 }
@@ -53,46 +54,33 @@ async function findByName(db: Db, name: string): Promise<Repository> {
 }
 
 const listed = z.array(z.object({ id: z.number() })).catch([]);
-const mentions = z.object({
-  repository: z.object({ id: z.number() }).optional().catch(undefined),
-  repositories: listed,
-  repositories_added: listed,
-  repositories_removed: listed,
-});
+const lists = z.object({ repositories: listed, repositories_added: listed, repositories_removed: listed });
 
-/** Its own, and the installation's that name it. One that is still due may be another repository's only news. */
-async function deliveriesOf(db: Db, repositoryId: number): Promise<number[]> {
-  const ids: number[] = [];
-  for (let after = 0; ; ) {
-    const rows = await db
-      .select({ id: deliveries.id, body: deliveries.body, dueAt: deliveries.dueAt })
-      .from(deliveries)
-      .where(
-        and(
-          gt(deliveries.id, after),
-          sql`position(${Buffer.from(`${repositoryId}`)}::bytea in ${deliveries.body}) > 0`,
-        ),
-      )
-      .orderBy(asc(deliveries.id))
-      .limit(100);
-    if (rows.length === 0) return ids;
-    for (const { id, body, dueAt } of rows) {
-      const { repository, ...lists } = mentions.parse(JSON.parse(body.toString()));
-      const named = [repository, ...(dueAt ? [] : Object.values(lists).flat())];
-      if (named.some((each) => each?.id === repositoryId)) ids.push(id);
-      after = id;
-    }
-  }
+/** Matches its own, and the installation's that name it. One that is still due may be another repository's only news. */
+async function deliveriesOf(db: Db, repositoryId: number): Promise<SQL> {
+  const installations = await db
+    .select({ id: deliveries.id, body: deliveries.body })
+    .from(deliveries)
+    .where(and(like(deliveries.event, "installation%"), isNull(deliveries.dueAt)));
+  const naming = installations.filter(({ body }) => {
+    const named = Object.values(lists.parse(JSON.parse(body.toString()))).flat();
+    return named.some(({ id }) => id === repositoryId);
+  });
+  const ids = naming.map(({ id }) => id);
+  return sql`(${eq(deliveries.repositoryId, repositoryId)} or ${inArray(deliveries.id, ids)})`;
 }
 
-async function deleteRows(tx: Db, repositoryId: number, deliveryIds: number[]): Promise<void> {
+async function deleteRows(tx: Db, repositoryId: number, isOwnDelivery: SQL): Promise<void> {
   // The empty row stays, or GitHub's list would show the delivery as missed and it would be fetched again.
-  const emptied = { body: Buffer.from("{}"), outcome: "Deleted with its repository.", dueAt: null };
-  for (let at = 0; at < deliveryIds.length; at += 1000)
-    await tx
-      .update(deliveries)
-      .set(emptied)
-      .where(inArray(deliveries.id, deliveryIds.slice(at, at + 1000)));
+  await tx
+    .update(deliveries)
+    .set({
+      body: Buffer.from("{}"),
+      outcome: "Deleted with its repository.",
+      dueAt: null,
+      repositoryId: null,
+    })
+    .where(isOwnDelivery);
   // Most rows follow by cascade, but some tables, such as the audit log, have the column and no reference.
   for (const { name, columns } of (await readTables(tx)).reverse()) {
     if (columns.some((column) => column.name === "repository_id"))
