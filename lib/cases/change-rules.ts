@@ -11,11 +11,19 @@ const alwaysProtected = [".github/workflows", ".github/actions", settingsPath];
 
 /** A pattern covers what it matches and everything under that, in any letter case. */
 export function pathMatcher(patterns: string[]): (path: string) => boolean {
-  const plain = patterns.map((pattern) => pattern.replace(/^\.?\/+|\/+$/g, "")).filter(Boolean);
-  const globs = plain.flatMap((pattern) => [pattern, `${pattern}/**`]);
+  const globs = [...new Set(patterns.filter(Boolean).flatMap(readingsOf))].flatMap((glob) => [
+    glob,
+    `${glob}/**`,
+  ]);
   const matches = picomatch(globs, { dot: true, nocase: true, nonegate: true });
   // A glob's `*` stops at a line break, and a file's name need not.
   return (path) => matches(path.replace(/[\n\r\u2028\u2029]/g, "_"));
+}
+
+/** `app/(auth)` and `vendor\lib` are valid globs, but their writers meant a folder. Both readings count. */
+function readingsOf(pattern: string): string[] {
+  const asTyped = pattern.replaceAll("\\", "/").replace(/[()[\]|"+$^]/g, "\\$&");
+  return [pattern, asTyped].map((glob) => glob.replace(/^\.?\/+|(?<!\/)\/+$/g, "") || "**");
 }
 
 export function protectedPaths(settings: Settings): (path: string) => boolean {
@@ -24,8 +32,18 @@ export function protectedPaths(settings: Settings): (path: string) => boolean {
   return (path) => matches(path) || path.toLowerCase() === ".github";
 }
 
+/** It needs no file's content, so a huge change can be refused before that is read. */
+export function tooLarge(patch: Buffer, files: number, { maxPatchKb, maxPatchFiles }: Settings) {
+  const kb = Math.ceil(patch.length / 1024);
+  if (kb > maxPatchKb) return `The patch is ${kb} KB, and the limit is ${maxPatchKb} KB.`;
+  if (files > maxPatchFiles) return `The patch changes ${files} files, and the limit is ${maxPatchFiles}.`;
+}
+
 /** Why this change may not be published, if there is a reason. */
 export function brokenRule(change: { patch: Buffer; files: CandidateFile[] }, settings: Settings) {
+  const excess = tooLarge(change.patch, change.files.length, settings);
+  if (excess) return excess;
+
   const isProtected = protectedPaths(settings);
   const guarded = change.files.find(({ path }) => isProtected(path));
   if (guarded) return `${guarded.path} is protected, and Docket never changes it.`;
@@ -35,10 +53,4 @@ export function brokenRule(change: { patch: Buffer; files: CandidateFile[] }, se
 
   const marked = change.files.find(({ content }) => content && conflictMarker.test(atob(content)));
   if (marked) return `Conflict markers are left in ${marked.path}.`;
-
-  const kb = Math.ceil(change.patch.length / 1024);
-  if (kb > settings.maxPatchKb) return `The patch is ${kb} KB, and the limit is ${settings.maxPatchKb} KB.`;
-  if (change.files.length > settings.maxPatchFiles) {
-    return `The patch changes ${change.files.length} files, and the limit is ${settings.maxPatchFiles}.`;
-  }
 }

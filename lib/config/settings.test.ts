@@ -24,8 +24,22 @@ test.for([
   ["- test", "expected lines of the form `key: value`"],
   [Buffer.from("\uFEFFdryRun: true", "utf16le").toString(), "save it as UTF-8"],
   [`test: ${"x".repeat(70_000)}`, "larger than 64 KB"],
+  ["\n".repeat(1_000_000), "larger than 64 KB"],
+  [`test: a\nareas: ${"[".repeat(11)}${"]".repeat(11)}`, "line 2: the settings nest more than 10 deep"],
+  ["- ".repeat(30_000), "line 1: the settings nest more than 10 deep"],
+  ["test: {{ matrix.test }}", "line 1: a name must be text"],
+  ["protectedPaths:\n  - *.lock", 'line 2: put quotes around "*.lock"'],
+  ["a: &a []\nb: &b [*a, *a]\nc: [*b, *b]", "line 2: a value with an anchor cannot hold an alias"],
+  ["env: &a\n  A: *a", "line 2: a value with an anchor cannot hold an alias"],
+  [`test: &a x\nprotectedPaths: [${"*a,".repeat(101)}]`, "line 2: the file has more than 100 aliases"],
+  [`test: &a ${"x".repeat(40_000)}\nbuild: *a`, "line 2: with its aliases written out, the file is larger"],
 ])("a bad file is refused with its cause (%#)", ([text, message]) => {
   expect(settingsInForce(text).error).toContain(message);
+});
+
+test("an alias repeats a list", () => {
+  const { areas } = parseSettings("protectedPaths: &built [dist, vendor]\nareas:\n  build: *built");
+  expect(areas).toEqual({ build: ["dist", "vendor"] });
 });
 
 test("a bad file that may ask for a dry run is taken to", () => {

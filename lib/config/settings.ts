@@ -2,9 +2,9 @@
 import { closest, distance } from "fastest-levenshtein";
 import { isNode, LineCounter, parseDocument } from "yaml";
 import { z } from "zod";
+import { faultIn, maxBytes } from "./yaml-limits.ts";
 
 export const settingsPath = ".github/docket.yml";
-const maxBytes = 64 * 1024;
 
 const text = z.string({ error: "expected text" });
 const flag = z.stringbool({ error: "expected true or false" });
@@ -113,12 +113,13 @@ export function parseSettings(source: string): Settings {
 
   const lineCounter = new LineCounter();
   // The failsafe schema reads every value as text, so that a version such as 3.10 keeps its zero.
-  const document = parseDocument(asTyped(source), { schema: "failsafe", lineCounter, prettyErrors: false });
+  const options = { schema: "failsafe", stringKeys: true, lineCounter, prettyErrors: false };
+  const document = parseDocument(asTyped(source), options);
   const lineAt = (offset: number) => lineCounter.linePos(offset).line;
-  const [syntaxError] = document.errors;
-  if (syntaxError) throw new SettingsError(syntaxError.message, lineAt(syntaxError.pos[0]));
+  const fault = faultIn(document, source.length);
+  if (fault) throw new SettingsError(fault.problem, lineAt(fault.offset));
 
-  const result = schema.safeParse(document.toJS({ reviver: dropBlankSettings }) ?? {});
+  const result = schema.safeParse(document.toJS({ reviver: dropBlankSettings, maxAliasCount: -1 }) ?? {});
   if (result.success) return result.data;
 
   const { path, problem } = explain(result.error.issues[0]);
@@ -149,7 +150,7 @@ export function settingsInForce(source: string, lastValid = ""): { settings: Set
   try {
     return { settings: parseSettings(source) };
   } catch (error) {
-    const dryRun = /^\W*dry.?run(?!\W*(false|no|off))/im.test(source.replace(/#.*|\0/g, ""));
+    const dryRun = /(^|[\n\r])[^\w\n\r]*dry.?run(?!\W*(false|no|off))/i.test(source.replace(/#.*|\0/g, ""));
     const { message } = error instanceof SettingsError ? error : new SettingsError(String(error));
     const { settings } = settingsInForce(lastValid);
     return { settings: { ...settings, dryRun: dryRun || settings.dryRun }, error: message };

@@ -12,6 +12,11 @@ test.for([
   ["@docket budget $2.50", { name: "budget", usd: 2.5 }],
   ["@docket stop working on this, I have a fix", { name: "stop" }],
   ["@docket budget", { name: "budget", usd: 5 }],
+  ["@docket budget 1,000", { name: "budget", usd: 1000 }],
+  ["@docket budget 2,50$ please", { name: "budget", usd: 2.5 }],
+  ["@docket - stop", { name: "stop" }],
+  ["@docket\n\nstop", { name: "stop" }],
+  ["@docket fix\n\n> A=quoted\n\nUse TZ=UTC", { name: "start", goal: "fix", env: { TZ: "UTC" } }],
 ])("%j is a command", ([comment, command]) => {
   expect(parseCommand(comment, "docket")).toEqual(command);
 });
@@ -26,6 +31,8 @@ test.for([
   "<!-- @docket fix -->",
   "@docket cancel the timer in the finally block",
   "@docket publish only after you add a test",
+  "@docket budget is not the problem here",
+  "@docket budget -3",
   "@docket-other fix",
   "@docket/team fix",
   "",
