@@ -95,7 +95,11 @@ export function findTypeSuite(base: Tree, tests: Change[]): Suite | undefined {
   const dirs = file ? foldersAbove(file).filter((dir) => packages.has(dir)) : [];
   const uses = (name: string) => dirs.some((dir) => dependenciesOf(packages.get(dir)).includes(name));
   const [dir = "."] = dirs;
-  if (uses("tsd") && tests.some(({ after }) => /from ["']tsd["']/.test(after?.text ?? ""))) {
+  const isImported = (name: string) =>
+    uses(name) && tests.some(({ after }) => new RegExp(`from ["']${name}["']`).test(after?.text ?? ""));
+  // Its assertions mean nothing to the compiler alone.
+  if (isImported("tstyche")) return suiteOf("command", dir, "tstyche");
+  if (isImported("tsd")) {
     const steps = Object.values(packages.get(dir)?.scripts ?? {}).flatMap((script) =>
       invocationsIn(dir, script, packages),
     );

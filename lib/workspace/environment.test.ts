@@ -107,9 +107,12 @@ test("dev dependencies that cannot be fetched, or need what cannot, are left out
   const { url } = await serve((_, response) => response.end());
   await startRegistry(pad, { name: "docs", version: "1.0.0", dependencies: { unpublished: "1" } });
   const devDependencies = { docs: "1", pad: "1", timer: `git+${url}/timer.git` };
-  const { result, run } = await repository(needing({}, { devDependencies })).open();
+  const { result, run } = await repository({
+    ...needing({}, { devDependencies, workspaces: ["site"] }),
+    "site/package.json": JSON.stringify({ name: "site", private: true, dependencies: { theme: "1" } }),
+  }).open();
 
-  expect(result.kind === "ready" && notInstalled(result.notes).sort()).toEqual(["docs", "timer"]);
+  expect(result.kind === "ready" && notInstalled(result.notes).sort()).toEqual(["docs", "theme", "timer"]);
   expect(await run(`${loadPad}; git status --short`)).toBe("pad 1.0.0");
 });
 
@@ -172,15 +175,24 @@ test("a Python project runs from its source", async () => {
   expect(await run("pytest -q | tail -1; git status --short")).toMatch(/^1 passed in \S+$/);
 });
 
-test("a Python package that pip cannot build says so, and still runs from its source", async () => {
+test("a Python package that pip cannot build, or whose requirements it cannot fetch, says so, and still runs from its source", async () => {
   const index = await serve((_, response) => response.writeHead(404).end());
   vi.stubEnv("PIP_INDEX_URL", `${index.url}/simple`);
   onTestFinished(() => void vi.unstubAllEnvs());
   const pyproject = '[build-system]\nrequires = ["builder"]\nbuild-backend = "builder"\n';
-  const { result, run } = await repository({ "pyproject.toml": pyproject, "calc.py": "two = 2" }).open();
+  const { result, run } = await repository({
+    "pyproject.toml": pyproject,
+    "requirements.txt": "# Tools\npytest\nlinter>=1",
+    "calc.py": "two = 2",
+  }).open();
 
   expect(index.requests.map(({ url }) => url)).toContain("/simple/builder/");
-  expect(result).toMatchObject({ notes: [expect.stringContaining("pip could not install the project")] });
+  expect(result).toMatchObject({
+    notes: [
+      expect.stringMatching(/^Not installed.*: linter\.$/),
+      expect.stringContaining("pip could not install the project"),
+    ],
+  });
   expect(await run("cd /; python -c 'import calc; print(calc.two)'")).toBe("2");
 });
 

@@ -27,14 +27,25 @@ names = [name for name in ["test", "tests", "testing"] if name in groups or name
 print("\\n".join([item for name in names for item in listed(name)] if names else [*listed("dev"), *extras.get("dev", [])]))
 `;
 
+/** pip installs all of a list or none of it, and most lists also name tools that no test needs. */
+const defineInstallListed = `
+install_listed() {
+  ! pip install -r "$1" || return 0
+  local line lacking=
+  while read line || [ -n "$line" ]; do
+    [[ $line =~ ^[A-Za-z0-9][A-Za-z0-9._-]* ]] || continue
+    pip install --retries 0 -r <(echo "$line") </dev/null || lacking+=", $BASH_REMATCH"
+  done < "$1"
+  note "Not installed, as requirements that pip could not install: $(cut -c3- <<< "$lacking" | grep . || echo "$1")."
+}`;
+
 const installGroups = `
 python -c ${quote(listGroups)} > /tmp/docket.groups 2>/dev/null || true
-! grep -q . /tmp/docket.groups || pip install -r /tmp/docket.groups ||
-  note "pip could not install the test dependencies that pyproject.toml lists."`;
+! grep -q . /tmp/docket.groups || install_listed /tmp/docket.groups`;
 
 export function pythonRecipe({ files }: Survey): Recipe {
   const paths = [...files.keys()];
-  const requirements = paths.filter(isForTests).map((path) => `-r ${quote(path)}`);
+  const requirements = paths.filter(isForTests).map((path) => `install_listed ${quote(path)}`);
   const isPackage = files.has("pyproject.toml") || files.has("setup.py");
   const inputs = [...files].filter(([path]) => projectFiles.includes(path) || isRequirements(path));
   const project = "--editable '.[test,tests,testing]'";
@@ -49,7 +60,8 @@ export function pythonRecipe({ files }: Survey): Recipe {
         printf '#!/bin/sh\\nexec ${venv}/bin/python -m %s "$@"\\n' $module > ${venv}/bin/$module; chmod +x ${venv}/bin/$module
       done; hash -r`,
     install: [
-      requirements.length > 0 ? `pip install ${requirements.join(" ")}` : "",
+      defineInstallListed,
+      ...requirements,
       isPackage
         ? `pip install ${project} || note "pip could not install the project, so it runs from its source with the packages that are there."`
         : "",

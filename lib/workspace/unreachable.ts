@@ -1,7 +1,7 @@
 /** Dependencies that an install goes on without, because they cannot be fetched. */
 import type { Files } from "./lockfiles.ts";
 
-type Package = { name?: string; resolved?: string } & {
+type Package = { name?: string; private?: boolean; resolved?: string } & {
   [group in "dependencies" | "devDependencies"]?: Record<string, string>;
 };
 
@@ -46,18 +46,24 @@ export function dropUnreachable(fs: Files, folders: string[], logs: string): voi
   const lostNames = [...named, ...[...lost].map(nameOf)];
 
   const manifests = folders.map((folder): Package => JSON.parse(read(`${folder}/package.json`)));
+  const isLost = (name: string, spec: string) =>
+    !manifests.some((own) => own.name === name) &&
+    (lostNames.includes(name) || isElsewhere(spec) || (isCutOff && name.startsWith("@jsr/")));
   const dropped = new Set<string>();
   for (const [index, manifest] of manifests.entries()) {
-    const group = manifest.devDependencies || {};
-    for (const [name, spec] of Object.entries(group)) {
-      const isOwn = manifests.some((other) => other.name === name);
-      const isLost = lostNames.includes(name) || isElsewhere(spec) || (isCutOff && name.startsWith("@jsr/"));
-      if (!isOwn && isLost && delete group[name]) dropped.add(name);
+    // A workspace that is never published, such as a website, calls its tools dependencies.
+    const isTool = manifest.private && folders[index] !== ".";
+    for (const group of [manifest.devDependencies || {}, (isTool && manifest.dependencies) || {}]) {
+      for (const [name, spec] of Object.entries(group)) {
+        if (isLost(name, spec) && delete group[name]) dropped.add(name);
+      }
     }
     fs.writeFileSync(`${folders[index]}/package.json`, JSON.stringify(manifest, null, 2));
   }
   if (dropped.size > 0)
-    console.log(`Not installed, as dev dependencies that could not be fetched: ${[...dropped].join(", ")}.`);
+    console.log(
+      `Not installed, as dependencies for development that could not be fetched: ${[...dropped].join(", ")}.`,
+    );
 }
 
 /** The packages that a workspace's notes say are not installed. */

@@ -14,6 +14,7 @@ const defaults = { strict: true, target: "esnext", module: "nodenext" };
 const compilerOptions = {
   ...(hasConfig ? {} : defaults),
   ...{ noEmit: true, emitDeclarationOnly: false, composite: false, incremental: false },
+  ...(process.env.DOCKET_NO_TYPES ? { types: [] } : {}),
   ...{ rootDir: "/", skipLibCheck: true, noUnusedLocals: false, noUnusedParameters: false },
 };
 writeFileSync(path, JSON.stringify({ extends: hasConfig ? "./tsconfig.json" : undefined, compilerOptions, files }));
@@ -42,7 +43,13 @@ export function fromDiagnostics(
 
 export const tsc: Runner = {
   helper,
-  command: (start, paths) => `${start} --pretty false --project "$(node "$DOCKET_HELPER" ${paths})"`,
+  // Global types that came with some tool may be too new for the compiler, which then checks nothing.
+  command: (start, paths) => `
+    check() { ${start} --pretty false --project "$(node "$DOCKET_HELPER" ${paths})" >"$DOCKET_REPORT"; }
+    check || { grep -q 'node_modules/.*error TS1[01][0-9][0-9]:' "$DOCKET_REPORT" && DOCKET_NO_TYPES=1 check; }
+    code=$?
+    cat "$DOCKET_REPORT"
+    exit $code`,
   read(output) {
     const matches = output.report.matchAll(/^(.+?)\((\d+),\d+\): error (TS\d+: .*(?:\n +.*)*)/gm);
     const found = [...matches].map(([, path = "", line = "", text = ""]) => ({ path, line, text }));
