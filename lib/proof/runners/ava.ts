@@ -26,9 +26,13 @@ export const ava: Runner = {
   read({ report, files: [file = ""] }) {
     return readAssertions(parseTap(report), file)
       .filter(({ name }) => !/^(No tests found|Couldn.t find any files)/.test(`${name}`))
-      .map((test) => {
+      .map((test, index, all) => {
+        // An uncaught error looks like a test that is named after it, just before the file's exit.
+        const isUncaught = /exited with a non-zero/.test(`${all[index + 1]?.name}`);
         const isCrash =
-          outsideTests.test(`${test.name}`) || !/^\s*(name|assertion|message):/m.test(`${test.message}`);
+          isUncaught ||
+          outsideTests.test(`${test.name}`) ||
+          !/^\s*(name|assertion|message):/m.test(`${test.message}`);
         return test.status === "failed" && isCrash ? crash(file, test.message ?? "") : test;
       });
   },

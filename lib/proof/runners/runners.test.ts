@@ -91,6 +91,12 @@ test.for([
   expect([proof.verdict, names(proof.failedBefore)]).toEqual(["reproduced", ["test/abs.test.js > negates"]]);
 });
 
+test("ava's report of a file that does not load is no reproduction", async () => {
+  const { prove, file } = suiteIn("ava", "ava");
+  const proof = await prove({ "test/abs.test.js": file("lib.abs(undefined).toFixed();") });
+  expect(proof).toMatchObject({ verdict: "inconclusive", reason: expect.stringContaining("fail to load") });
+});
+
 test("mocha charges a bug that shows in `beforeEach` to the test that it sets up", async () => {
   const throwing = library.buggy.replace("=> n;", "=> n.toFixed(n) * 1;");
   const { prove, file, doubles } = suiteIn("mocha", "mocha", { "lib.js": throwing });
