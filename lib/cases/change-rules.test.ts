@@ -13,7 +13,7 @@ const pathOf = (letters: string) => {
 const typedPath = pathOf(`ab1é .-_()[]+@!$^|"'#,&`);
 const anyPath = pathOf("ab. *?{}()[]!\\\n\r\u2028\t😀");
 
-test("a folder that is named as people type it covers itself and all that it can hold", () => {
+test("a folder that is named as people type it covers itself and all that it can hold", async () => {
   const spelling = fc.constantFrom(
     (path) => path,
     (path) => `/${path}`,
@@ -22,15 +22,15 @@ test("a folder that is named as people type it covers itself and all that it can
     (path) => path.toUpperCase(),
     (path) => path.replaceAll("/", "\\"),
   );
-  fc.assert(
+  await fc.assert(
     fc.property(typedPath, spelling, anyPath, (folder, spell, file) => {
       expect([folder, `${folder}/${file}`].filter(pathMatcher([spell(folder)]))).toHaveLength(2);
     }),
   );
 });
 
-test("a plain name covers no neighbour, and no namesake deeper down", () => {
-  fc.assert(
+test("a plain name covers no neighbour, and no namesake deeper down", async () => {
+  await fc.assert(
     fc.property(pathOf("ab1.-_"), anyPath, (folder, file) => {
       const others = [`${folder}z/${file}`, `z${folder}`, `z/${folder}`];
       expect(others.filter(pathMatcher([folder]))).toEqual([]);
@@ -38,7 +38,7 @@ test("a plain name covers no neighbour, and no namesake deeper down", () => {
   );
 });
 
-test("no setting lifts the protection of workflows, actions and the settings", () => {
+test("no setting lifts the protection of workflows, actions and the settings", async () => {
   const patterns = fc.array(fc.oneof(anyPath, fc.constantFrom("", "!.github/**", "!**")), { maxLength: 3 });
   const guarded = fc.oneof(
     fc.constantFrom(".github", ".github/docket.yml", ".github/workflows"),
@@ -46,7 +46,7 @@ test("no setting lifts the protection of workflows, actions and the settings", (
     anyPath.map((file) => `.github/actions/${file}`),
   );
   const defaults = parseSettings("");
-  fc.assert(
+  await fc.assert(
     fc.property(patterns, fc.mixedCase(guarded), (more, path) => {
       expect(protectedPaths({ ...defaults, protectedPaths: more })(path)).toBe(true);
     }),

@@ -17,7 +17,7 @@ const markdown = fc
   .array(oneOf("@docket", "stop", "fix", "A=b", "1", ...'*_`[]()<>!#-\\&"|~ \n\r\t\0\ud800', "```", "<!--"))
   .map((pieces) => pieces.join(""));
 
-test("a command is the same however it is spaced, cased, stressed and ended", () => {
+test("a command is the same however it is spaced, cased, stressed and ended", async () => {
   const typing = fc.record({
     before: oneOf("", "  ", "\r\n"),
     mention: fc.mixedCase(oneOf("@docket", "@docket[bot]", "@docket,", "@docket:")),
@@ -34,7 +34,7 @@ test("a command is the same however it is spaced, cased, stressed and ended", ()
       " <!-- sent by mail -->",
     ),
   });
-  fc.assert(
+  await fc.assert(
     fc.property(
       command,
       typing,
@@ -47,7 +47,7 @@ test("a command is the same however it is spaced, cased, stressed and ended", ()
   );
 });
 
-test("nothing is a command in a quote, a list, code or HTML, or after other words", () => {
+test("nothing is a command in a quote, a list, code or HTML, or after other words", async () => {
   const opening = oneOf(
     "> ",
     "- ",
@@ -63,15 +63,15 @@ test("nothing is a command in a quote, a list, code or HTML, or after other word
     "Ask ",
     "[",
   );
-  fc.assert(
+  await fc.assert(
     fc.property(opening, command, markdown, (before, [verb], rest) => {
       expect(parse(`${before}@docket ${verb}${rest}`)).toBeUndefined();
     }),
   );
 });
 
-test("whatever follows the name, only the word for it stops, publishes, waives or spends", () => {
-  fc.assert(
+test("whatever follows the name, only the word for it stops, publishes, waives or spends", async () => {
+  await fc.assert(
     fc.property(markdown, (rest) => {
       const allowed = rest.includes("stop") ? [undefined, "start", "stop"] : [undefined, "start"];
       expect(allowed).toContain(parse(`@docket ${rest}`)?.name);
@@ -79,9 +79,9 @@ test("whatever follows the name, only the word for it stops, publishes, waives o
   );
 });
 
-test("an amount is read as it was written, or not at all", () => {
+test("an amount is read as it was written, or not at all", async () => {
   const cents = fc.integer({ min: 1, max: 99_999_999 });
-  fc.assert(
+  await fc.assert(
     fc.property(cents, oneOf("en-US", "de-DE", "en-IN"), fc.boolean(), (amount, locale, useGrouping) => {
       const usd = amount / 100;
       const read = parse(`@docket budget $${usd.toLocaleString(locale, { useGrouping })}`);
@@ -91,12 +91,12 @@ test("an amount is read as it was written, or not at all", () => {
   );
 });
 
-test("variables in code keep their values", () => {
+test("variables in code keep their values", async () => {
   const variables = fc.dictionary(
     fc.stringMatching(/^[A-Z][A-Z0-9_]{0,8}$/),
     fc.stringMatching(/^[\w*=<>/:&-]*$/),
   );
-  fc.assert(
+  await fc.assert(
     fc.property(variables, oneOf(" ", ", ", "\n", "\n\n"), (env, gap) => {
       const pairs = Object.entries(env).map(([name, value]) => `\`${name}=${value}\``);
       expect(parse(["@docket fix", ...pairs].join(gap))).toEqual({ name: "start", goal: "fix", env });
