@@ -3,10 +3,8 @@ import { z } from "zod";
 import type { Db } from "#db/connect.ts";
 import { deliveries } from "#db/schema.ts";
 import { log, messageOf } from "#lib/config/log.ts";
+import { readBody } from "#lib/limits/bodies.ts";
 import type { Docket } from "#lib/runtime.ts";
-
-/** GitHub sends nothing larger. */
-const maxBodyBytes = 25 * 1024 * 1024;
 
 const answer = (status: number, message: string) => Response.json({ message }, { status });
 
@@ -20,7 +18,7 @@ export async function receiveWebhook(
   const signature = request.headers.get("x-hub-signature-256");
   if (!signature) return answer(401, "The X-Hub-Signature-256 header is missing.");
   const body = await readBody(request);
-  if (!body) return answer(413, "The body is larger than 25 MB.");
+  if (body instanceof Response) return body;
   if (!isSigned(body, signature, secret)) return answer(401, "The signature does not match the body.");
 
   const guid = request.headers.get("x-github-delivery");
@@ -49,18 +47,6 @@ export async function storeDelivery(db: Db, delivery: typeof deliveries.$inferIn
     .onConflictDoNothing()
     .returning({ id: deliveries.id });
   return stored.length > 0;
-}
-
-async function readBody(request: Request): Promise<Buffer | undefined> {
-  if (Number(request.headers.get("content-length")) > maxBodyBytes) return;
-  const chunks: Uint8Array[] = [];
-  let size = 0;
-  for await (const chunk of request.body ?? []) {
-    size += chunk.length;
-    if (size > maxBodyBytes) return;
-    chunks.push(chunk);
-  }
-  return Buffer.concat(chunks);
 }
 
 function isSigned(body: Buffer, signature: string, secret: string): boolean {

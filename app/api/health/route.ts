@@ -1,10 +1,13 @@
 import { getDocket } from "#app/docket.ts";
 import { deliveries } from "#db/schema.ts";
 import { log } from "#lib/config/log.ts";
+import { throttledOnVercel } from "#lib/limits/requests.ts";
 
 export const dynamic = "force-dynamic";
 
-export async function GET() {
+export async function GET(request: Request) {
+  const refusal = throttledOnVercel(request);
+  if (refusal) return refusal;
   try {
     await (await getDocket()).db.select({ id: deliveries.id }).from(deliveries).limit(1);
     return Response.json({ status: "ok" });
