@@ -81,7 +81,7 @@ export async function openEmbedded(
   if (directory) mkdirSync(directory, { recursive: true, mode: 0o700 });
   const unlock = directory ? lockFolder(directory) : undefined;
   const dataDir = directory && join(directory, "postgres");
-  if (dataDir && !existsSync(dataDir)) {
+  if (dataDir && !existsSync(/* turbopackIgnore: true */ dataDir)) {
     // Made aside and moved in whole, so that a kill during the first start leaves nothing half made.
     const draft = `${dataDir}.draft`;
     rmSync(draft, { recursive: true, force: true });

@@ -36,6 +36,9 @@ mount --bind ${state}/tmp /tmp
 mount -t tmpfs -o ro none ${state}
 mount -o remount,bind,ro /
 cd ${workTree}
+# Only the owner of a pipe can open it again, as a write to /dev/stderr does.
+chown ${user} /proc/self/fd/1 /proc/self/fd/2
+# The stand-in's machines are user namespaces, in which groups cannot change.
 groups=--clear-groups; [ "$(< /proc/self/setgroups)" = allow ] || groups=--keep-groups
 exec 3>&2 2>/dev/null
 setpriv --reuid=${user} --regid=${user} $groups --inh-caps=-all --bounding-set=-all --no-new-privs \\
@@ -54,7 +57,11 @@ if ! { mv "$upload"/* "$draft" && mv -T "$draft" "$folder"; } 2>/dev/null; then
 fi
 rmdir "$upload"; cd "$folder"; echo started
 exec >/dev/null 2>&1
-keep() { head -c "$head" > "$1.head"; tail -c "$tail" > "$1.tail"; }
+# Ubuntu's head is not GNU's, and may read more of a pipe than it prints. So each end has its own copy.
+keep() {
+  mkfifo "$1.pipe"; { head -c "$head" > "$1.head"; cat; } < "$1.pipe" > /dev/null &
+  tee "$1.pipe" | tail -c "+$(( head + 1 ))" | tail -c "$tail" > "$1.tail"; wait
+}
 offline=--net; [ -z "$online" ] || offline=
 began=$EPOCHREALTIME
 { { timeout --foreground --signal=KILL "$seconds" unshare --pid --mount-proc --kill-child $offline \\
