@@ -13,6 +13,7 @@ import { samples } from "#demo/samples.ts";
 import { demoScript } from "#demo/script.ts";
 import { startVercel } from "#demo/vercel/server.ts";
 import { readEnv } from "#lib/config/env.ts";
+import { jobSchema } from "#lib/jobs/job.ts";
 import { dueJobs } from "#lib/jobs/jobs.ts";
 import { test as base } from "#testing/docket.ts";
 import { report } from "#testing/library.ts";
@@ -131,4 +132,8 @@ test("a case outlives a killed function and a cancelled run, and a maintainer's 
   await settle();
   expect(await docket.statusOf(issue)).toBe("cancelled");
   expect([[...vercel.sandboxes.keys()], vercel.running()]).toEqual([[], []]);
+  const completed = inngest.runs.filter(({ status }) => status === "completed");
+  expect(completed.map(({ served }) => served.id)).toEqual(
+    expect.arrayContaining(jobSchema.options.map(({ shape }) => `docket-${shape.name.value}`)),
+  );
 });

@@ -16,7 +16,7 @@ const checksOf = (run: typeof attached): Record<string, Check> => ({
   async "gets its arguments, variables and any bytes, and gives back both streams and its code"({ create }) {
     const sandbox = await create({ env: { A: "spec", B: "spec" }, path: ["/first"] });
     const stdin = Buffer.from([0, 255, 10]);
-    const script = 'cat; printf %s "$1|$2|$A|$B|$PWD|$HOME|$PATH" > /dev/stderr; exit 124';
+    const script = 'cat; printf %s "$1|$2|$A|$B|$PWD|$HOME|$PATH" >&2; exit 124';
     const command = { script, args: ["$(no) 'quote\n", ""], env: { B: "own" }, stdin, timeoutMs };
     const { code, timedOut, truncated, stdout, stderr } = await run(sandbox, command);
 

@@ -5,7 +5,7 @@ import { type Check, detached, shell, timeoutMs } from "./trial.ts";
 export const lifeChecks: Record<string, Check> = {
   async "a detached command is found by name, and its id runs once"({ sandboxes, create }) {
     const sandbox = await create();
-    const script = "echo ran >> log; until [ -e go ]; do sleep 0.02; done; echo finished";
+    const script = "echo ran >> log; until [ -e go ]; do sleep 0.02; done; echo finished > /dev/stdout";
     const start = () => sandbox.start("job", { script, timeoutMs });
     assert.equal(await sandbox.wait("job", 0), "lost");
     await Promise.all([start(), start(), start()]);
