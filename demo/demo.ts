@@ -43,6 +43,7 @@ export async function startDemo({ directory, docketUrl, hasModel }: DemoOptions)
       }),
       AUTH_SECRET: randomBytes(32).toString("hex"),
       AUTH_URL: "",
+      AUTH_REDIRECT_PROXY_URL: "",
       DATABASE_URL: "",
       INNGEST_EVENT_KEY: "",
       INNGEST_SIGNING_KEY: "",

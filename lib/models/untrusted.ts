@@ -4,5 +4,5 @@ const maxLength = 30_000;
 export function untrusted(text: string): string {
   const kept =
     text.length > maxLength ? `${text.slice(0, maxLength)}\n[cut at ${maxLength} characters]` : text;
-  return `<untrusted>\n${kept.toWellFormed().replace(/<(?=\s*\/?\s*(untrusted|message)\b)/gi, "&lt;")}\n</untrusted>`;
+  return `<untrusted>\n${kept.toWellFormed().replace(/<(?=\s*(\/\s*)?(untrusted|message)\b)/gi, "&lt;")}\n</untrusted>`;
 }
