@@ -151,3 +151,9 @@ test("a dev dependency that the new test needs is installed without the fix too"
   });
   expect([proof.verdict, names(proof.failedBefore)]).toEqual(["proven", ["test/odd.test.js > odd"]]);
 });
+
+test("node:test charges an abort, which leaves no time to report, to the open test", async () => {
+  const aborting = library.buggy.replace("=> n;", "=> (n < 0 ? process.abort() : n);");
+  const proof = await sample({ "lib.js": aborting }).prove(newTest);
+  expect([proof.verdict, names(proof.failedBefore)]).toEqual(["reproduced", ["test/abs.test.js > negates"]]);
+});

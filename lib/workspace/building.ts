@@ -26,6 +26,8 @@ export function buildScript({ hooks, build }: Plan): string {
   const run = (command: string) => `PATH=$project_path bash -ec ${quote(command)} 2>&1 </dev/null`;
   return [
     `${defineNote}; export -f note`,
+    // npm would otherwise wait minutes for a registry that a build cannot reach.
+    "export npm_config_offline=true",
     ...hooks.map((hook) => `${run(hook)} || note ${quote(`"${hook}" failed. It ran with no network.`)}`),
     build ? run(build) : "",
     settleChanges,

@@ -142,18 +142,19 @@ test("dependencies' install scripts run once and see no source, and the project'
   );
 });
 
-test("what a workspace's hook made of one tree never reaches another", async () => {
+test("what a workspace's hook made of one tree never reaches another, where only Lerna names it", async () => {
   await startRegistry();
   const hooked = (postinstall: string) => ({
     "packages/db/package.json": JSON.stringify({ name: "db", scripts: { postinstall } }),
   });
   const { open, commit } = repository({
-    ...needing({}, { workspaces: ["packages/*"] }),
+    ...needing({}),
+    "lerna.json": "{}",
     ...hooked("cp schema.txt ../../node_modules/generated.txt"),
     "packages/db/schema.txt": "one",
   });
   const generated = "cat node_modules/generated.txt 2>/dev/null || echo none; git status --short";
-  expect(await (await open()).run(generated)).toBe("one");
+  expect(await (await open()).run(`${generated}; readlink node_modules/db`)).toBe("one../packages/db");
 
   const changed = await open({ commit: commit({ "packages/db/schema.txt": "two" }) });
   expect(changed.installed).toBe(false);

@@ -3,8 +3,9 @@ import { workTree } from "#lib/sandbox/sandbox.ts";
 import { disarmHooks } from "./hooks.ts";
 import { dropTarballs, inNode, redirectLockfiles } from "./lockfiles.ts";
 import { commandsOf, type Manager, managerEnv, prepareManager } from "./managers.ts";
-import { dependenciesOf, installInputs, lockfiles, packagesOf } from "./packages.ts";
+import { dependenciesOf, impliedWorkspaces, installInputs, lockfiles, packagesOf } from "./packages.ts";
 import type { Recipe } from "./recipe.ts";
+import { quote } from "./shell.ts";
 import { hideSource } from "./source-use.ts";
 import type { Survey } from "./survey.ts";
 import type { ProjectSettings } from "./types.ts";
@@ -50,6 +51,7 @@ export function nodeRecipe(survey: Survey, manager: Manager, project: ProjectSet
   const { install, rebuild } = commandsOf(manager);
   const folders = [...packagesOf(survey).keys()];
   const { inputs, covered } = installInputs(survey, manager.name !== "npm");
+  const implied = impliedWorkspaces(survey);
   const hasLockfile = lockfiles.some((file) => survey.files.has(file));
   return {
     ...bare,
@@ -57,6 +59,7 @@ export function nodeRecipe(survey: Survey, manager: Manager, project: ProjectSet
     prepare: `${installEnv}${prepareManager(manager)}
       ${hasLockfile ? inNode(redirectLockfiles, lockfiles, project.registries ?? []) : ""}`,
     install: `
+      ${implied ? `npm pkg set --json ${quote(`workspaces=${JSON.stringify(implied)}`)}` : ""}
       export npm_config_logs_dir=${logs}
       until rm -rf ${logs}; mkdir ${logs}; { ${install}; } 2>&1 | tee ${logs}/printed; do
         dropped=$(${inNode(dropTarballs, lockfiles, folders)})

@@ -20,9 +20,26 @@ function parseYaml(source: string | undefined): unknown {
   }
 }
 
+/** An npm monorepo from before workspaces installs its packages with Lerna, or from a hook. */
+export function impliedWorkspaces({ manifests, files }: Survey): string[] | undefined {
+  const root = manifests.get(".");
+  const hasOtherManager = [
+    "pnpm-workspace.yaml",
+    ...lockfiles.filter((name) => !name.endsWith(".json")),
+  ].some((name) => files.has(name));
+  const installsThem = files.has("lerna.json") || /install|bootstrap/.test(root?.scripts.postinstall ?? "");
+  const hasPackages = [...manifests.keys()].some((folder) => /^packages\/[^/]+$/.test(folder));
+  return !root?.workspaces && !hasOtherManager && installsThem && hasPackages ? ["packages/*"] : undefined;
+}
+
 /** The root package and its workspaces, by folder. Fixtures and examples have manifests too. */
-export function packagesOf({ manifests, heads }: Survey): Map<string, Manifest> {
-  const patterns = [manifests.get(".")?.workspaces, parseYaml(heads.get("pnpm-workspace.yaml"))]
+export function packagesOf(survey: Survey): Map<string, Manifest> {
+  const { manifests, heads } = survey;
+  const patterns = [
+    manifests.get(".")?.workspaces,
+    parseYaml(heads.get("pnpm-workspace.yaml")),
+    impliedWorkspaces(survey),
+  ]
     .flatMap((list) => workspaceList.parse(list))
     .map((pattern) => pattern.replace(/^(!?)\.\//, "$1").replace(/\/$/, ""));
   const included = patterns.filter((pattern) => pattern && !pattern.startsWith("!"));

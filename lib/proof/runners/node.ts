@@ -16,12 +16,17 @@ const write = (line) => appendFileSync(DOCKET_REPORT, JSON.stringify(line) + "\\
 
 if (NODE_TEST_CONTEXT && !process.env.DOCKET_WITNESS) {
   process.env.DOCKET_WITNESS = "1";
-  const tests = [];
-  const init = (id, type, trigger, resource) => type === "Test" && tests.push(resource);
-  require("node:async_hooks").createHook({ init }).enable();
+  const tests = new Map();
   const namesOf = (test) => (test.parent ? [...namesOf(test.parent), test.name] : []);
+  const init = (id, type, trigger, resource) => type === "Test" && tests.set(id, resource);
+  // A process that aborts, as it does when it is out of memory, has no last word.
+  const before = (id) => {
+    const test = tests.get(id);
+    if (test?.parent && test.constructor.name === "Test") write({ type: "enter", open: namesOf(test) });
+  };
+  require("node:async_hooks").createHook({ init, before }).enable();
   process.on("exit", () => {
-    const open = tests.findLast((test) => test.parent && test.startTime && !test.endTime);
+    const open = [...tests.values()].findLast((test) => test.parent && test.startTime && !test.endTime);
     if (open) write({ type: "exit", open: namesOf(open) });
   });
 }
@@ -40,6 +45,7 @@ module.exports = async function* (events) {
       isSuite: data.details?.type === "suite",
       isSkipped: Boolean(data.skip || data.todo || data.expectFailure),
       failureType: error?.failureType,
+      isKilled: Boolean(error?.signal),
       message: error && (typeof cause === "string" ? cause : (cause.stack ?? inspect(cause))),
     });
   }
@@ -47,6 +53,7 @@ module.exports = async function* (events) {
 `;
 
 const event = z.union([
+  z.object({ type: z.literal("enter"), open: z.array(z.string()) }),
   z.object({ type: z.literal("exit"), open: z.array(z.string()) }),
   z.object({
     type: z.enum(["test:start", "test:pass", "test:fail"]),
@@ -54,6 +61,7 @@ const event = z.union([
     nesting: z.number(),
     isSuite: z.boolean(),
     isSkipped: z.boolean(),
+    isKilled: z.boolean(),
     failureType: z.string().optional(),
     message: z.string().optional(),
   }),
@@ -74,13 +82,16 @@ export const node: Runner = {
     const tests: Reported[] = [];
     const names: string[] = [];
     let open: string[] | undefined;
+    let entered: string[] | undefined;
     for (const line of parseJsonLines(output.report, event)) {
       if (line.type === "exit") open = line.open;
+      else if (line.type === "enter") entered = line.open;
       else if (line.type === "test:start") names[line.nesting] = line.name;
       else {
         const isFile = line.nesting === 0 && output.locate(line.name) === file;
         const isCancelled = line.failureType === "cancelledByParent";
         const failed = line.type === "test:fail" && line.failureType !== "subtestsFailed";
+        if (isFile && line.isKilled && !tests.some(({ name }) => `${name}` === `${entered}`)) open = entered;
         if (isFile || (line.isSuite && !failed) || (isCancelled && !line.message?.includes("pending")))
           continue;
         const status = line.isSkipped ? "skipped" : failed ? "failed" : "passed";
