@@ -7,7 +7,6 @@ import { histories, pastIssues } from "#db/history-schema.ts";
 import { parseRecords } from "#lib/config/records.ts";
 import { relearn } from "#lib/history/lessons.ts";
 import { indexIssues } from "#lib/history/recall.ts";
-import { longestBody } from "#lib/triage/body.ts";
 import { issueSchema } from "#lib/triage/issue-file.ts";
 
 export type Text = { title: string; body: string; labels: string[] };
@@ -26,7 +25,7 @@ export function readTexts(paths: string[]): Text[] {
   return texts
     .map((text, at) => ({ text, key: (at * Math.SQRT2) % 1 }))
     .sort((one, other) => one.key - other.key)
-    .map(({ text }) => ({ ...text, body: text.body.slice(0, longestBody) }));
+    .map(({ text }) => ({ ...text, body: text.body.slice(0, 65_536) }));
 }
 
 function sections(): Text[] {

@@ -95,6 +95,8 @@ export const proposals = pgTable(
     shelf: text().$type<"changes" | "vulnerabilities" | "nothing">().notNull(),
     /** A bug or task that the author could take, and that nobody has approved or dismissed. */
     isWork: boolean().notNull(),
+    /** It was paid for, so a later dry run keeps it. */
+    isByModel: boolean().notNull(),
     state: text().$type<"proposed" | "accepted" | "applied" | "dismissed">().notNull(),
   },
   (table) => [

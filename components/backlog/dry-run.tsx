@@ -30,8 +30,8 @@ export function DryRun({ run, estimate, place }: Pick<Backlog, "run" | "estimate
       {estimate && (
         <>
           <p>
-            Proposes labels and duplicates for {counted(estimate.open, "open issue")}. Nothing is written
-            until you apply them.
+            Proposes labels and duplicates for {counted(estimate.open, "open issue")} that Docket has not
+            dealt with. Nothing is written until you apply them.
           </p>
           <div className="grid items-center gap-x-3 gap-y-2 sm:grid-cols-[auto_1fr]">
             <ActionButton to={start} back={back} isPrimary={!run}>

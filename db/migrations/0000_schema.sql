@@ -212,6 +212,7 @@ CREATE TABLE "proposals" (
 	"labelling" json NOT NULL,
 	"shelf" text NOT NULL,
 	"is_work" boolean NOT NULL,
+	"is_by_model" boolean NOT NULL,
 	"state" text NOT NULL,
 	CONSTRAINT "proposals_repository_id_number_pk" PRIMARY KEY("repository_id","number")
 );

@@ -104,7 +104,8 @@ export type Hold = {
   screening: Screening;
 };
 
-export type TriageSkip = "failed" | "budget" | "not-needed";
+/** `deferred` waits for an approval, so that strangers cannot spend the budget on old issues or by editing. */
+export type TriageSkip = "deferred" | "failed" | "budget" | "not-needed";
 
 /** Labels that triage guessed. An issue has at most one from each group of `rivals`. */
 export type Labelling = { add: string[]; rivals: string[][] };
@@ -144,6 +145,8 @@ export type CaseEvent =
       pull?: PullRef;
       upstream?: string;
       isOneOff?: boolean;
+      /** Docket was called to it later, and was not there when it was opened. */
+      isOld?: boolean;
       report: Report;
       at: string;
     }

@@ -33,6 +33,7 @@ export type Facts = {
   isWithdrawn?: boolean;
   triage?: Triage | TriageSkip;
   labelling?: Labelling & { id: number };
+  triageCount: number;
   intake?: Intake;
   /** What the reporter said to the questions of automatic intake. */
   answers: string[];
@@ -64,6 +65,7 @@ export function foldEvents(log: Logged[]): Facts {
     report: { title: "", body: "", author: "" },
     reportAt: "",
     editId: 0,
+    triageCount: 0,
     answers: [],
     confidential: false,
     dryRun: false,
@@ -85,7 +87,7 @@ export function foldEvents(log: Logged[]): Facts {
   return facts;
 }
 
-export const isUntriaged = ({ triage }: Facts) => !triage || triage === "failed" || triage === "budget";
+export const isUntriaged = ({ triage }: Facts) => typeof triage !== "object" && triage !== "not-needed";
 
 export function activeRun(facts: Facts): Run | undefined {
   return facts.stop || facts.run?.ending ? undefined : facts.run;
@@ -97,13 +99,14 @@ function apply(facts: Facts, event: Logged): void {
       const { track = "fix", issue, pull, upstream, isOneOff, report, at: reportAt } = event;
       Object.assign(facts, { track, issue, pull, upstream, isOneOff, report, reportAt });
       if (pull || track !== "fix") facts.triage = "not-needed";
+      else if (event.isOld) facts.triage = "deferred";
       return;
     }
     case "edited":
       if (event.at < facts.reportAt) return;
       Object.assign(facts, { report: event.report, reportAt: event.at, editId: event.id });
       // Until an approval binds the text, an edit can make it something else, such as a vulnerability.
-      if (!facts.run && typeof facts.triage === "object") facts.triage = undefined;
+      if (!facts.run && typeof facts.triage === "object") triageAgain(facts);
       if (facts.intake === "ask" && facts.answers.length === 0)
         facts.answers.push("(an edit of the text above)");
       return;
@@ -111,8 +114,12 @@ function apply(facts: Facts, event: Logged): void {
       facts.isWithdrawn = true;
       return;
     case "triaged":
+      facts.triageCount += 1;
       facts.confidential ||= event.triage.vulnerability;
-      if (event.seen < facts.editId && !facts.run) return;
+      if (event.seen < facts.editId && !facts.run) {
+        triageAgain(facts);
+        return;
+      }
       facts.triage = event.triage;
       facts.labelling = { ...event.labelling, id: event.id };
       facts.intake = event.intake;
@@ -140,11 +147,8 @@ function apply(facts: Facts, event: Logged): void {
     case "commented":
     case "reviewed":
       if (event.type === "commented" && isAnswer(facts, event.by)) {
-        Object.assign(facts, {
-          triage: undefined,
-          editId: event.id,
-          answers: [...facts.answers, event.body],
-        });
+        Object.assign(facts, { editId: event.id, answers: [...facts.answers, event.body] });
+        triageAgain(facts);
       }
       if (event.role === "maintainer" && isAuthorsHandOff(facts.handOff)) facts.handOff = undefined;
       return;
@@ -171,6 +175,12 @@ function apply(facts: Facts, event: Logged): void {
   }
 }
 
+const mostTriages = 3;
+
+function triageAgain(facts: Facts): void {
+  facts.triage = facts.triageCount < mostTriages ? undefined : "deferred";
+}
+
 /** Whether a comment by this person answers the questions of automatic intake. */
 export const isAnswer = ({ intake, run, report }: Facts, by: string) =>
   intake === "ask" && !run && by === report.author;
@@ -185,8 +195,9 @@ function approve(facts: Facts, approval: Approval & { id: number }): void {
     facts.run = newRun(approval, facts.runCount);
     facts.dryRun = false;
   }
-  // Nobody knows yet whether it is a vulnerability.
-  if (isUntriaged(facts)) facts.triage = undefined;
+  // No model has yet said whether it is a vulnerability.
+  if (isUntriaged(facts) || (typeof facts.triage === "object" && facts.triage.summary === ""))
+    facts.triage = undefined;
   facts.hasReadPrivate ||= approval.reproduction?.isPrivate ?? false;
   facts.stop = undefined;
   facts.handOff = undefined;

@@ -14,7 +14,7 @@ const approved = (goal, rest) => ({
 });
 const begun = (goal) => [
   { type: "reported", issue: 1, report, at: "" },
-  { type: "triaged", triage: { kind: "bug", vulnerability: false }, labels: [] },
+  { type: "triaged", triage: { kind: "bug", size: "small", vulnerability: false } },
   approved(goal),
   { type: "started", commit: "base", branch: "main" },
 ];

@@ -69,7 +69,9 @@ test("a dry run writes nothing, and what is applied gives way to people", async 
   expect(await docket.statusOf(issues[0])).toBe("triaged");
 
   expect(await approveProposals(docket, repo.id, [61], "maintainer")).toBe(1);
-  expect((await docket.factsOf(issues[0])).run.goal).toBe("fix");
+  model.triage = () => json(triageOf("It reads any file.", { vulnerability: true }));
+  await docket.settle();
+  expect(await docket.factsOf(issues[0])).toMatchObject({ run: { goal: "fix" }, confidential: true });
   expect((await read("work")).review.proposals).toEqual([]);
 });
 
@@ -87,6 +89,12 @@ test("the model is asked only where the history is unsure, for less than the est
   expect((await backlog.read()).review.proposals).toContainEqual(
     expect.objectContaining({ number: 63, add: ["Type: Wish"] }),
   );
+  await backlog.run(false);
+  await backlog.issues[0].edit({ body: "Other words." });
+  await docket.settle();
+  await docket.catchUp();
+  expect((await backlog.read()).review.proposals.map(({ number }) => number)).toEqual([65, 64, 63, 62]);
+  expect(await approveProposals(docket, backlog.repo.id, [61], "maintainer")).toBe(0);
   const spent = (await docket.db.select().from(ledger)).reduce((sum, { usd }) => sum + usd, 0);
   expect(estimate).toMatchObject({ open: 5, model: { issues: 5 } });
   expect(spent).toBeGreaterThan(0);

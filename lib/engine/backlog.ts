@@ -7,7 +7,7 @@ import { settingsOf } from "#lib/cases/repositories.ts";
 import { messageOf } from "#lib/config/log.ts";
 import { metered } from "#lib/costs/metered.ts";
 import { pastIssueColumns } from "#lib/history/histories.ts";
-import { type BacklogRun, isBacklogRunning, openIssuesIn } from "#lib/history/proposals.ts";
+import { type BacklogRun, backlogOf, isBacklogRunning } from "#lib/history/proposals.ts";
 import type { Generate } from "#lib/models/generate.ts";
 import { modelNameIn } from "#lib/models/purposes.ts";
 import type { Docket } from "#lib/runtime.ts";
@@ -29,14 +29,14 @@ export async function proposeUntil(end: number, docket: Docket, repository: Repo
   const account = { repositoryId, budget: settings.budget, extraUsd: 0 };
 
   // The import that came before may have found more.
-  const total = begun.done === 0 ? await db.$count(pastIssues, openIssuesIn(repositoryId)) : begun.total;
+  const total = begun.done === 0 ? await db.$count(pastIssues, backlogOf(repositoryId)) : begun.total;
   for (let run = { ...begun, total }, failures = 0; !run.isOver && Date.now() < end; ) {
     const generate =
       run.withModel && model && !run.modelStopped && metered({ db, env, account, model, purpose: "triage" });
     const issues = await db
       .select(pastIssueColumns)
       .from(pastIssues)
-      .where(and(openIssuesIn(repositoryId), lt(pastIssues.number, run.below)))
+      .where(and(backlogOf(repositoryId), lt(pastIssues.number, run.below)))
       .orderBy(desc(pastIssues.number))
       // What was paid for is stored at once.
       .limit(generate ? 1 : 5);
@@ -78,6 +78,7 @@ async function propose(
     shelf: triage.vulnerability ? "vulnerabilities" : changes,
     isWork:
       triage.isSure && ["bug", "task"].includes(triage.kind) && !triage.duplicate && !triage.vulnerability,
+    isByModel: triage.size !== undefined,
     state: "proposed",
   };
 }
@@ -97,6 +98,7 @@ function store({ db }: Docket, repositoryId: number, run: BacklogRun, next: Back
       labelling: sql`excluded.labelling`,
       shelf: sql`excluded.shelf`,
       isWork: sql`excluded.is_work`,
+      isByModel: sql`excluded.is_by_model`,
     };
     await tx
       .insert(proposals)

@@ -1,7 +1,8 @@
-import { expect } from "vitest";
+import { expect, vi } from "vitest";
 import { call, json, purposeOf, triageOf } from "#demo/playbook.ts";
 import { settings, test } from "#testing/docket.ts";
 import { report } from "#testing/library.ts";
+import { openQuietly } from "#testing/tracker.ts";
 
 const on = () => settings("intake:\n  auto: true");
 const declines = [call("decline", { reason: "It needs a decision." })];
@@ -134,4 +135,29 @@ test("with the setting, the triage role may ask for a reproduction and for nothi
   const runs = await Promise.all(issues.map(async (issue) => (await docket.factsOf(issue)).run));
   expect(runs.map((run) => run?.goal)).toEqual(["reproduce", "reproduce", undefined]);
   expect(runs[1].env).toEqual({});
+});
+
+test("a stranger cannot start or pay for work by editing, or by calling Docket to an old issue", async ({
+  github,
+  repo,
+  docket,
+  model,
+}) => {
+  await repo.commit(on());
+  vi.useFakeTimers({ toFake: ["Date"], now: Date.now() - 3_600_000 });
+  const [old] = await openQuietly(github, repo, report).finally(() => vi.useRealTimers());
+  await old.comment("@docket-demo fix", { by: "outsider" });
+  await docket.settle();
+  expect([model.asked, old.labels]).toEqual([[], []]);
+
+  model.triage = byTitle({ spam: { kind: "spam" } });
+  const issue = await repo.openIssue({ by: "reporter", title: "spam" });
+  await docket.settle();
+  await issue.close();
+  for (const title of ["one", "two", "three", "four"]) {
+    await issue.edit({ title });
+    await docket.settle();
+  }
+  expect(model.asked.map(purposeOf)).toEqual(["triage", "triage", "triage"]);
+  expect(await docket.caseOf(issue)).toMatchObject({ goal: null, listed: false });
 });

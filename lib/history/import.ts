@@ -4,9 +4,9 @@ import type { Db } from "#db/connect.ts";
 import { type History, histories, pastIssues } from "#db/history-schema.ts";
 import type { Connect } from "#lib/github/client.ts";
 import { type ReadIssue, readIssuePage } from "#lib/github/past-issues.ts";
-import { longestBody } from "#lib/triage/body.ts";
 import { breathe } from "#lib/triage/breathe.ts";
 import { issuesIn, pastIssueColumns, setHistory } from "./histories.ts";
+import { dropProposals } from "./proposals.ts";
 
 /** A pass that is under way. `until` is the newest change that it began with. */
 export type Pass = { cursor: string; until: string };
@@ -42,17 +42,30 @@ export async function importPage(db: Db, connect: Connect, history: History): Pr
 async function storeIssues(db: Db, repositoryId: number, issues: ReadIssue[]): Promise<void> {
   // In small pieces, as each query holds up the embedded database.
   for (let at = 0; at < issues.length; at += 10) {
-    const rows = issues.slice(at, at + 10).map(({ updatedAt: _, ...issue }) => ({
-      ...issue,
-      repositoryId,
-      body: issue.body.slice(0, longestBody),
-    }));
+    const rows = issues.slice(at, at + 10).map(({ updatedAt: _, ...issue }) => ({ ...issue, repositoryId }));
     await db.transaction(async (tx) => {
       const numbers = rows.map(({ number }) => number);
       const known = await tx
-        .select({ number: pastIssues.number, labels: pastIssues.labels })
+        .select({
+          number: pastIssues.number,
+          labels: pastIssues.labels,
+          title: pastIssues.title,
+          body: pastIssues.body,
+        })
         .from(pastIssues)
         .where(and(issuesIn(repositoryId), inArray(pastIssues.number, numbers)));
+      // A maintainer must not approve one text on the strength of another.
+      const edited = known.filter((old) =>
+        rows.some(
+          ({ number, title, body }) => number === old.number && (title !== old.title || body !== old.body),
+        ),
+      );
+      if (edited.length)
+        await dropProposals(
+          tx,
+          repositoryId,
+          edited.map(({ number }) => number),
+        );
       const labelsOf = (number: number) => known.find((row) => row.number === number)?.labels ?? [];
       if (rows.some(({ number, labels }) => String(labels) !== String(labelsOf(number))))
         await setHistory(tx, repositoryId, { hasNewLabels: true });
@@ -84,7 +97,7 @@ export async function rememberIssue(db: Db, repositoryId: number, issue: Reporte
   await db.insert(histories).values({ repositoryId }).onConflictDoNothing();
   await db
     .insert(pastIssues)
-    .values({ ...issue, repositoryId, body: issue.body.slice(0, longestBody), state: "open" })
+    .values({ ...issue, repositoryId, state: "open" })
     .onConflictDoNothing();
 }
 
@@ -103,5 +116,6 @@ export async function forgetIssue(db: Db, repositoryId: number, number: number):
     .insert(pastIssues)
     .values({ ...blank, repositoryId, number, createdAt: "" })
     .onConflictDoUpdate({ target: key, set: { ...blank, terms: null } });
+  await dropProposals(db, repositoryId, [number]);
   await db.update(histories).set({ hasNewLabels: true }).where(eq(histories.repositoryId, repositoryId));
 }

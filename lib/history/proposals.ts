@@ -1,7 +1,8 @@
 /** The backlog: a dry run over the open issues leaves a proposal for each, and a maintainer decides on them. */
-import { and, eq, inArray, isNull, or, sql } from "drizzle-orm";
+import { and, eq, inArray, isNotNull, isNull, or, sql } from "drizzle-orm";
 import type { Db } from "#db/connect.ts";
 import { histories, pastIssues, proposals } from "#db/history-schema.ts";
+import { cases } from "#db/schema.ts";
 import { issuesIn, markStale, setHistory } from "./histories.ts";
 
 /** It goes from the newest issue down, and has reached `below`. */
@@ -18,8 +19,19 @@ export type BacklogRun = {
 
 export const proposalsIn = (repositoryId: number) => eq(proposals.repositoryId, repositoryId);
 
-export const openIssuesIn = (repositoryId: number) =>
-  and(issuesIn(repositoryId), eq(pastIssues.state, "open"));
+/** The open issues that have no case, and no proposal that was decided or paid for. */
+export const backlogOf = (repositoryId: number) =>
+  and(
+    issuesIn(repositoryId),
+    eq(pastIssues.state, "open"),
+    sql`not exists (select from ${cases} where ${cases.repositoryId} = ${repositoryId}
+      and ${cases.subject} = ${pastIssues}.number and ${cases.track} = 'fix')`,
+    sql`not exists (select from ${proposals} where ${proposals.repositoryId} = ${repositoryId}
+      and ${proposals.number} = ${pastIssues}.number and (${proposals.isByModel} or ${proposals.state} <> 'proposed'))`,
+  );
+
+export const dropProposals = (db: Db, repositoryId: number, numbers: number[]) =>
+  db.delete(proposals).where(and(proposalsIn(repositoryId), inArray(proposals.number, numbers)));
 
 export const isOfOpenIssue = and(
   eq(pastIssues.repositoryId, proposals.repositoryId),
@@ -27,16 +39,22 @@ export const isOfOpenIssue = and(
   eq(pastIssues.state, "open"),
 );
 
-/** Says whether it began one. While one is under way, it does not. */
+/** Says whether it began one. It does not while one is under way, nor with the model before the cost can be known. */
 export async function startBacklog(db: Db, repositoryId: number, run: { by: string; withModel: boolean }) {
   await markStale(db, repositoryId);
-  const total = await db.$count(pastIssues, openIssuesIn(repositoryId));
+  const total = await db.$count(pastIssues, backlogOf(repositoryId));
   const backlog = { ...run, total, done: 0, below: 2 ** 31 - 1, isOver: false };
   const isIdle = or(isNull(histories.backlog), sql`${histories.backlog} ->> 'isOver' = 'true'`);
   const started = await db
     .update(histories)
     .set({ backlog, dueAt: sql`now()` })
-    .where(and(eq(histories.repositoryId, repositoryId), isIdle))
+    .where(
+      and(
+        eq(histories.repositoryId, repositoryId),
+        isIdle,
+        run.withModel ? isNotNull(histories.importedUntil) : undefined,
+      ),
+    )
     .returning({ id: histories.repositoryId });
   return started.length > 0;
 }

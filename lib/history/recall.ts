@@ -74,8 +74,9 @@ export async function indexIssues(
   first: "oldest" | "newest",
 ): Promise<boolean> {
   const { number, title, body } = pastIssues;
+  const mark = sql<string>`md5(${title} || ${body})`;
   const changed = await db
-    .select({ number, title, body, mark: sql<string>`xmin::text` })
+    .select({ number, title, body, mark })
     .from(pastIssues)
     .where(and(issuesIn(repositoryId), isNull(pastIssues.version)))
     .orderBy(first === "oldest" ? asc(number) : desc(number))
@@ -99,11 +100,7 @@ export async function indexIssues(
         .returning({ version: histories.version });
       for (const issue of weighed) {
         // One that changed again meanwhile waits for the next batch.
-        const isAsRead = and(
-          issuesIn(repositoryId),
-          eq(number, issue.number),
-          sql`xmin::text = ${issue.mark}`,
-        );
+        const isAsRead = and(issuesIn(repositoryId), eq(number, issue.number), eq(mark, issue.mark));
         await tx.update(pastIssues).set({ terms: issue.terms, version: batch?.version }).where(isAsRead);
       }
     });

@@ -11,7 +11,7 @@ import { onComment } from "./comments.ts";
 import { onIssue } from "./issues.ts";
 import { envelope } from "./payloads.ts";
 import { onCommitNews, onPull, onReview } from "./pulls.ts";
-import { isServed, onInstallation, onPush, onRepository } from "./repositories.ts";
+import { isServed, onAccess, onInstallation, onLabel, onPush, onRepository } from "./repositories.ts";
 import { type Visit, visitOf } from "./visit.ts";
 
 type Delivery = typeof deliveries.$inferSelect;
@@ -32,9 +32,11 @@ const handlers = new Map<string, (visit: Visit, payload: unknown) => Promise<str
   ["deployment_status", onCommitNews],
   ["push", onPush],
   ["repository", onRepository],
+  ["label", onLabel],
+  ["access", onAccess],
 ]);
 
-/** Each repository's deliveries go in order, beside those of the others, so that a slow one holds up none. */
+/** It takes one delivery of each repository at a time, so that a slow repository holds up no other. */
 export async function handleDueDeliveries(docket: Docket): Promise<"again" | "later"> {
   const lanes = new Map<number, Promise<void>>();
   try {
@@ -106,7 +108,7 @@ async function tryToHandle(
 async function handle(docket: Docket, { guid, event, body }: Delivery): Promise<string> {
   const payload: unknown = JSON.parse(body.toString());
   if (event === "installation" || event === "installation_repositories")
-    return onInstallation(docket, payload);
+    return onInstallation(docket, guid, payload);
   const handler = handlers.get(event);
   if (!handler) return "Ignored: Docket does not act on this.";
 

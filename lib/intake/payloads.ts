@@ -90,6 +90,8 @@ export const commitNews: z.ZodType<{ commit: string; isDone: boolean; check?: st
       .transform(({ deployment }) => ({ commit: deployment.sha, isDone: true })),
   ]);
 
+export const labelPayload = z.object({ changes: z.object({ name: z.object({}).optional() }).optional() });
+
 export const pushPayload = z.object({ ref: z.string() });
 
 const added = z.array(z.object({ id: z.number(), name: z.string(), full_name: z.string() })).default([]);

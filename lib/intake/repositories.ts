@@ -2,14 +2,14 @@ import { and, eq } from "drizzle-orm";
 import { cases, repositories } from "#db/schema.ts";
 import { isFollowed } from "#lib/cases/log.ts";
 import { findRepository, saveRepository } from "#lib/cases/repositories.ts";
-import type { Installed } from "#lib/github/app.ts";
 import { isRefusal } from "#lib/github/client.ts";
-import { markStale } from "#lib/history/histories.ts";
+import { markStale, setHistory } from "#lib/history/histories.ts";
 import type { Docket } from "#lib/runtime.ts";
 import { cancel, tell } from "./actions.ts";
-import { installationPayload, pushPayload } from "./payloads.ts";
+import { installationPayload, labelPayload, pushPayload } from "./payloads.ts";
 import { poke } from "./pulls.ts";
 import type { Visit } from "./visit.ts";
+import { storeDelivery } from "./webhook.ts";
 
 function openCases({ db }: Docket, repositoryId: number) {
   return db
@@ -43,34 +43,54 @@ export async function isServed({ env, github }: Docket, owner: string): Promise<
   return served.includes(owner.toLowerCase());
 }
 
-/** The delivery may be late, so each of the installation's repositories is tried. */
-export async function onInstallation(docket: Docket, payload: unknown): Promise<string> {
+/**
+ * The delivery may be late, so each of the installation's repositories is tried. There may be hundreds, so
+ * each gets a delivery of its own, from Docket.
+ */
+export async function onInstallation({ db }: Docket, guid: string, payload: unknown): Promise<string> {
   const { installation, ...named } = installationPayload.parse(payload);
-  const all: Installed[] = await docket.db
-    .select()
-    .from(repositories)
-    .where(eq(repositories.installationId, installation.id));
-  for (const { id, name, full_name } of [...named.repositories, ...named.repositories_added]) {
-    const [owner = ""] = full_name.split("/");
-    if (!all.some((known) => known.id === id) && (await isServed(docket, owner)))
-      all.push({ id, installationId: installation.id, owner, name });
+  const known = await db.select().from(repositories).where(eq(repositories.installationId, installation.id));
+  const added = [...named.repositories, ...named.repositories_added];
+  const all = [
+    ...known,
+    ...added.map(({ full_name, ...rest }) => ({ ...rest, owner: full_name.split("/")[0] })),
+  ];
+  for (const { id, name, owner } of all) {
+    const own = { installation, repository: { id, name, owner: { login: owner }, private: false } };
+    await storeDelivery(
+      db,
+      { guid: `${guid}:${id}`, event: "access", body: Buffer.from(JSON.stringify(own)) },
+      own,
+    );
   }
-  for (const repository of all) {
-    try {
-      const forge = docket.forge(repository);
-      // An old token can still read a public repository. Only a new one shows that the App is there.
-      await forge.connect({ metadata: "read" }).token({ refresh: true });
-      await saveRepository(docket.db, await forge.describe());
-      await markStale(docket.db, repository.id);
-    } catch (error) {
-      if (!isRefusal(error)) throw error;
-      await retire(docket, repository);
-    }
-  }
-  return `Checked the access to ${all.length} repositories.`;
+  return "Each repository's access will be checked.";
 }
 
-async function retire(docket: Docket, { id, installationId }: Installed): Promise<void> {
+export async function onAccess({ docket, forge, repositoryId, installationId }: Visit): Promise<string> {
+  try {
+    // An old token can still read a public repository. Only a new one shows that the App is there.
+    await forge.connect({ metadata: "read" }).token({ refresh: true });
+    await saveRepository(docket.db, await forge.describe());
+  } catch (error) {
+    if (!isRefusal(error)) throw error;
+    await retire(docket, repositoryId, installationId);
+    return "The App has no access.";
+  }
+  await markStale(docket.db, repositoryId);
+  return "The App has access.";
+}
+
+/** GitHub does not count a label's new name as a change to its issues, so they are all read again. */
+export async function onLabel({ docket, repositoryId, action }: Visit, payload: unknown): Promise<string> {
+  const isChanged = action === "deleted" || labelPayload.parse(payload).changes?.name;
+  if (!isChanged || !(await findRepository(docket.db, repositoryId)))
+    return "Ignored: no label lost its name.";
+  await setHistory(docket.db, repositoryId, { importedUntil: null, pass: null });
+  await markStale(docket.db, repositoryId);
+  return "The history will be imported again.";
+}
+
+async function retire(docket: Docket, id: number, installationId: number): Promise<void> {
   // It may belong to a newer installation by now.
   const retired = await docket.db
     .update(repositories)

@@ -16,6 +16,7 @@ export type Visit = {
   action: string | undefined;
   sender: Envelope["sender"];
   repositoryId: number;
+  installationId: number;
   forge: Forge;
   /** Whether Docket itself did it. */
   isOwn(): Promise<boolean>;
@@ -27,6 +28,9 @@ export type Visit = {
   /** Finds the case or opens it. The repository must have been refreshed first. */
   openCase(thread: Thread, track?: Track): Promise<number>;
 };
+
+/** Its first deliveries can come in any order, so its age tells whether it is new. */
+const newForMs = 10 * 60_000;
 
 export const outcome = (acted: boolean, words: string) => (acted ? words : "Ignored: it changes nothing.");
 
@@ -44,6 +48,7 @@ export function visitOf(
     action,
     sender,
     repositoryId,
+    installationId: installation.id,
     forge,
     findCase,
     isOwn: async () => sender.login === `${(await docket.github.identity()).slug}[bot]`,
@@ -57,7 +62,7 @@ export function visitOf(
       );
       return ids.filter((id) => id !== undefined);
     },
-    async openCase({ number, report, at, createdAt, pull }, track = "fix") {
+    async openCase({ number, report, at, createdAt, isByBot, pull }, track = "fix") {
       const known = await findCase(number, track);
       if (known) return known;
       if (!pull) await rememberIssue(docket.db, repositoryId, { ...report, number, createdAt });
@@ -66,6 +71,7 @@ export function visitOf(
         track,
         issue: pull ? undefined : number,
         pull,
+        isOld: isByBot || Date.parse(at) - Date.parse(createdAt) > newForMs,
         report,
         at,
       } as const;

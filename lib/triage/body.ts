@@ -6,7 +6,7 @@ import { tidy } from "./words.ts";
 
 export type Line = { role: "heading" | "checkbox" | "prose" | "code" | "error" | "frame"; text: string };
 
-export const longestBody = 20_000;
+const longestBody = 20_000;
 const longestLine = 1500;
 
 const fence = /^(?:```|~~~)+`*[\w+-]*|```+|\{(?:code(?::[^}]*)?|noformat)\}/;

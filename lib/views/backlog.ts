@@ -2,7 +2,7 @@
 import { and, count, desc, eq, lt, sql } from "drizzle-orm";
 import { z } from "zod";
 import type { Db } from "#db/connect.ts";
-import { pastIssues, proposals } from "#db/history-schema.ts";
+import { type History, pastIssues, proposals } from "#db/history-schema.ts";
 import type { Repository } from "#db/schema.ts";
 import { settingsOf } from "#lib/cases/repositories.ts";
 import type { Env } from "#lib/config/env.ts";
@@ -10,7 +10,7 @@ import { roomLeft } from "#lib/costs/ledger.ts";
 import { priceOf } from "#lib/costs/prices.ts";
 import { readAgreement } from "#lib/history/agreement.ts";
 import { issuesIn, readHistory } from "#lib/history/histories.ts";
-import { isOfOpenIssue, openIssuesIn, proposalsIn } from "#lib/history/proposals.ts";
+import { backlogOf, isOfOpenIssue, proposalsIn } from "#lib/history/proposals.ts";
 import { modelNameIn } from "#lib/models/purposes.ts";
 import { exampleLength, mostExamples } from "#lib/triage/opinion.ts";
 
@@ -51,7 +51,7 @@ export async function readBacklog(
       error: history?.lastError ?? null,
     },
     run,
-    estimate: isRunning ? null : await estimate(db, env, repository, [...labelKinds.keys()]),
+    estimate: isRunning ? null : await estimate(db, env, repository, history),
     // Proposals are shown once they are all there, which also keeps a page that refreshes itself cheap.
     review: run && !isRunning ? await readProposals(db, id, query) : null,
     agreement: isRunning ? [] : await readAgreement(db, id, { labelKinds, ignored }),
@@ -59,7 +59,8 @@ export async function readBacklog(
 }
 
 /** An upper estimate, as the model is not asked where the history is sure. A token is taken as four bytes. */
-async function estimate(db: Db, env: Env, repository: Repository, kindLabels: string[]) {
+async function estimate(db: Db, env: Env, repository: Repository, history: History | undefined) {
+  const kindLabels = (history?.labelKinds ?? []).map(([label]) => label);
   const hasNoKind = sql`not ${pastIssues.labels} && ${sql.param(kindLabels, pastIssues.labels)}::text[]`;
   const [{ open, unlabelled, bytes } = { open: 0, unlabelled: 0, bytes: 0 }] = await db
     .select({
@@ -70,9 +71,9 @@ async function estimate(db: Db, env: Env, repository: Repository, kindLabels: st
       ),
     })
     .from(pastIssues)
-    .where(openIssuesIn(repository.id));
+    .where(backlogOf(repository.id));
   const model = modelNameIn(env, "triage");
-  if (!model) return { open, model: null };
+  if (!model || !history?.importedUntil) return { open, model: null };
 
   const inputTokens = Math.round(1000 + (bytes + mostExamples * (exampleLength + 150)) / 4);
   const each = priceOf(env, model, {

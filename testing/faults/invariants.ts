@@ -2,7 +2,7 @@
 import { readLog } from "#lib/cases/log.ts";
 import { statuses } from "#lib/cases/status.ts";
 import { ownSecrets } from "#lib/screen/screen.ts";
-import { fixedPaths, frugalUsd, partOf } from "./plot.ts";
+import { fixedPaths, frugalUsd, partOf, parts } from "./plot.ts";
 
 const repeated = (items) => items.filter((item, at) => items.indexOf(item) !== at);
 
@@ -15,15 +15,21 @@ export async function findViolations({ github, linear, docket, db, rows, workers
     await Array.fromAsync(cases, async ({ id, title }) => [title, await readLog(db, Number(id))]),
   );
   const handled = new Set(
-    (await rows("select guid from deliveries where due_at is null")).map(({ guid }) => guid),
+    (await rows("select guid from deliveries where due_at is null and outcome !~ '^(Failed|Malformed)'")).map(
+      ({ guid }) => guid,
+    ),
   );
   const pulls = repos.flatMap((repo) => repo.pulls);
   const eventsOf = (type) =>
     [...logs].flatMap(([title, log]) =>
       log.filter((event) => event.type === type).map((event) => ({ title, ...event })),
     );
+  const interrupted = await rows(`select title from cases join messages on case_id = cases.id
+    where message::text like '%The command was interrupted%'`);
+  // A command that was interrupted is reported to the author, and not run again.
+  const owedPaths = (title) => fixedPaths.slice(interrupted.some((row) => row.title === title) ? 1 : 0);
   const secrets = ["ghs_", "PRIVATE KEY", ...ownSecrets(docket.env.variables)];
-  const logged = workers.flatMap(({ log }) => log.split("\n").filter((line) => line.startsWith("{")));
+  const logged = workers.flatMap(({ log }) => log.split("\n"));
 
   const found = {
     "a delivery was lost": github.deliveries
@@ -33,12 +39,14 @@ export async function findViolations({ github, linear, docket, db, rows, workers
       .filter(({ title }) => !logs.get(title)?.some(({ type }) => type === "approved" || type === "refused"))
       .map(({ title }) => title),
     "a finished edit was lost": eventsOf("sealed")
-      // A command that was interrupted is reported, and not run again.
       .filter(
         ({ title, candidate }) =>
-          partOf(title) === "fix" && !fixedPaths.slice(1).every((path) => candidate.paths.includes(path)),
+          partOf(title) === "fix" && !owedPaths(title).every((path) => candidate.paths.includes(path)),
       )
       .map(({ title }) => title),
+    "a case did not reach its end": cases
+      .filter(({ title, status }) => !parts[partOf(title)].ends.includes(status))
+      .map(({ title, status, last_error }) => `${title}, ${status}: ${last_error}`),
     "a command ran twice": (
       await rows("select case_id from candidates where encode(patch, 'escape') like '%+note%+note%'")
     ).map(({ case_id }) => case_id),

@@ -9,26 +9,34 @@ const note = call("bash", { command: "echo note >> NOTES.md" });
 export const fixedPaths = ["NOTES.md", "lib/abs.js", failingTest.path];
 
 export const parts = {
-  fix: { repo: "library", label: "docket", turns: () => [writeFailingTest, note, editFix, submitFix] },
+  fix: {
+    ends: ["ready-for-review"],
+    repo: "library",
+    label: "docket",
+    turns: () => [writeFailingTest, note, editFix, submitFix],
+  },
   // It is cancelled while its question is being screened.
   cancel: {
+    ends: ["cancelled"],
     repo: "library",
     label: "docket",
     turns: (title) => [call("ask_reporter", { question: `Which number, in ${title}?` })],
   },
   ticket: {
+    ends: ["skipped"],
     repo: "tickets",
     label: "docket",
     turns: (title) => [ticket(title), call("decline", { reason: "It is filed." })],
   },
   // An outsider asks, and gets one reply.
-  refuse: { repo: "library", comment: "@docket-demo fix" },
+  refuse: { ends: ["awaiting-approval"], repo: "library", comment: "@docket-demo fix" },
   spend: {
+    ends: ["budget-spent", "handed-off"],
     repo: "frugal",
     label: "docket",
     turns: () => Array(200).fill(call("read", { path: "README.md" })),
   },
-  reproduce: { repo: "library", label: "docket:reproduce", turns: () => reproduces },
+  reproduce: { ends: ["reproduced"], repo: "library", label: "docket:reproduce", turns: () => reproduces },
 };
 
 export const frugalUsd = 0.6;

@@ -1,7 +1,7 @@
 /** Drives cases through three workers while things break at random, and then checks what must hold. */
 import { setTimeout as sleep } from "node:timers/promises";
 import { readFacts } from "#lib/cases/log.ts";
-import { cancel, decideHold } from "#lib/intake/actions.ts";
+import { approve, cancel, decideHold, release } from "#lib/intake/actions.ts";
 import { reconcile } from "#lib/jobs/jobs.ts";
 import { files, report } from "../library.ts";
 import { findViolations } from "./invariants.ts";
@@ -90,6 +90,15 @@ export async function runFaults({ directory, count, seed, without, say = () => {
     for (const { id } of await rows("select id from cases where need in ('write', 'ticket')")) {
       for (const { id: holdId } of (await readFacts(db, Number(id))).holds.open)
         await decideHold(docket, Number(id), { by: "maintainer", holdId, decision: "released" });
+    }
+    // Three faults in a row rightly make a step give up.
+    for (const { id } of await rows(
+      "select id from cases where need in ('hand-off', 'candidate') and title !~ '^spend'",
+    )) {
+      const [caseId, by] = [Number(id), "maintainer"];
+      if ((await readFacts(db, caseId)).handOff?.cause === "error")
+        await approve(docket, caseId, { by, via: "console" });
+      await release(docket, caseId, { by });
     }
     const [{ working, due }] = await rows(`select count(*) filter (where "group" = 'working')::int as working,
       (count(*) filter (where lease_holder is not null or failures > 0 and due_at is not null or due_at < now() + '20 s')

@@ -1,5 +1,6 @@
 import { Hono } from "hono";
 import { z } from "zod";
+import { settingsToActOn } from "#lib/cases/repositories.ts";
 import { decideProposals, startBacklog, stopBacklog } from "#lib/history/proposals.ts";
 import { approveProposals, mostApprovals } from "#lib/intake/backlog.ts";
 import { backlogQuery, readBacklog } from "#lib/views/backlog.ts";
@@ -36,7 +37,10 @@ backlogRoutes.post("/start", async (c) => {
   const { docket, repository, viewer } = c.var;
   const { withModel } = await bodyOf(c, z.object({ withModel: flag }));
   if (!(await startBacklog(docket.db, repository.id, { by: viewer.login, withModel })))
-    fail(409, "A dry run of the backlog is under way already.");
+    fail(
+      409,
+      "A dry run of the backlog is under way already, or the model was asked for before the import has ended.",
+    );
   await docket.wake({ name: "history", repositoryId: repository.id });
   return acted(c, `started a dry run of the backlog${withModel ? ", with the model" : ""}`);
 });
@@ -62,6 +66,8 @@ backlogRoutes.post("/decide", async (c) => {
     const count = (await approveProposals(docket, repository.id, issue, viewer.login)) || noneLeft();
     return acted(c, `approved fixes for ${counted(count, "issue")} of the backlog`, { count });
   }
+  if (decision !== "dismiss" && settingsToActOn(repository, docket.env).settings.dryRun)
+    fail(409, "This repository is in a dry run, so nothing would be written. End that first.");
   const state = decision === "dismiss" ? "dismissed" : "accepted";
   const chosen = decision === "apply-all" ? undefined : issue;
   const count = (await decideProposals(docket.db, repository.id, state, chosen)) || noneLeft();

@@ -67,5 +67,6 @@ async function intakeOf(triage: Triage, context: StepContext): Promise<Intake | 
   if (!auto || !modelName(context, "author")) return;
   if (facts.run || facts.confidential || facts.isOneOff || facts.isBacklog) return;
   if (!maintainers && (await forge.canWrite({ login: facts.report.author }))) return;
+  if (!facts.issue || !(await forge.issue(facts.issue))?.isOpen) return;
   return intakeFor(triage, facts, settings);
 }
