@@ -4,7 +4,7 @@ import type { Command, Finished, Sandbox, Sandboxes, SandboxSpec, Source } from 
 
 export type History = { source: Source; commit: string };
 
-export type Trial = ReturnType<typeof trialOf>;
+type Trial = ReturnType<typeof trialOf>;
 export type Check = (trial: Trial) => Promise<void>;
 
 export const timeoutMs = 60_000;

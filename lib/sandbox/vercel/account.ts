@@ -12,7 +12,7 @@ export type VercelOptions = {
 };
 
 /** A machine that nobody has used for this long stops by itself, and its cost with it. */
-export const idleMs = 10 * 60_000;
+const idleMs = 10 * 60_000;
 /** Vercel counts this from a snapshot's last use. */
 export const snapshotLifeMs = 7 * 24 * 3_600_000;
 
@@ -21,7 +21,7 @@ export const within = (ms = 0) => ({ signal: AbortSignal.timeout(ms + 60_000) })
 
 type Refusal = Error & { response?: Response; json?: { error?: { code?: string } } };
 
-export const codeOf = (error: unknown) => (error as Refusal).json?.error?.code;
+const codeOf = (error: unknown) => (error as Refusal).json?.error?.code;
 
 /** For `.catch`: a machine or snapshot that has ended, or is ending, becomes undefined. */
 export function ifGone(error: unknown): undefined {
