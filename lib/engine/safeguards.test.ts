@@ -94,3 +94,16 @@ test("an approval shows the whole of a long write, and that is what is sent", as
   await docket.settle();
   expect(linear.issues.at(-1).description).toBe(description);
 });
+
+test("a change of thousands of files is refused by their number", async ({ repo, docket, model }) => {
+  await repo.commit(settings("maxPatchKb: 4000"));
+  model.author = [
+    call("bash", { command: "mkdir made && cd made && seq 2000 | xargs touch" }),
+    call("submit", fixText),
+    call("decline", { reason: "Too large." }),
+  ];
+  await (await repo.openIssue(report)).comment("@docket-demo fix");
+  await docket.settle();
+
+  expect(model.heard()).toContain("Refused. The patch changes 2000 files, and the limit is 50.");
+});

@@ -1,5 +1,6 @@
 /** What a case reads from the place where its repository lives. */
 import { settingsPath } from "#lib/config/settings.ts";
+import { maxBytes } from "#lib/config/yaml-limits.ts";
 import type { Installed } from "./app.ts";
 import { type Connect, ifMissing } from "./client.ts";
 import type { LabelChange } from "./label-changes.ts";
@@ -152,6 +153,8 @@ export function githubForge(repository: Installed, connect: Connect): Forge {
 
 function contentOf(file: object): Buffer {
   const isInline = "content" in file && "encoding" in file && file.encoding === "base64";
+  if (isInline) return Buffer.from(String(file.content), "base64");
   // Anything else is a folder or is over 1 MB. It must fail as settings do, and not count as absent.
-  return isInline ? Buffer.from(String(file.content), "base64") : Buffer.from("not a small file");
+  const isLarge = "size" in file && Number(file.size) > maxBytes;
+  return isLarge ? Buffer.alloc(maxBytes + 1, "#") : Buffer.from("not a file");
 }

@@ -3,7 +3,7 @@ import { and, eq } from "drizzle-orm";
 import { type Db, openEmbedded } from "#db/connect.ts";
 import { intents, ledger, type Repository } from "#db/schema.ts";
 import { readCheckpoints, restoreCheckpoints } from "#lib/author/checkpoints.ts";
-import { readChange } from "#lib/author/seal.ts";
+import { readPatch } from "#lib/author/seal.ts";
 import { readCandidate } from "#lib/cases/candidates.ts";
 import type { Report } from "#lib/cases/events.ts";
 import type { Facts } from "#lib/cases/facts.ts";
@@ -125,7 +125,7 @@ async function unfinishedWork(docket: Docket, repository: Repository, caseId: nu
   const name = `case-${caseId}-unfinished`;
   try {
     const { sandbox } = await openSource({ name, commit }, { sandboxes, source, waitMs: 0 });
-    const { patch } = await readChange(sandbox, commit, await restoreCheckpoints(sandbox, chain));
+    const patch = await readPatch(sandbox, commit, await restoreCheckpoints(sandbox, chain));
     return patch.length > 0 ? patch : undefined;
   } finally {
     await sandboxes.destroy(name);

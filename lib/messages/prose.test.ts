@@ -41,8 +41,8 @@ const read = (body) => fromMarkdown(body, { extensions: [gfm()], mdastExtensions
 const nodesOf = (node) => [node, ...(node.children ?? []).flatMap(nodesOf)];
 const seeded = { seed: 7, numRuns: 600 };
 
-test("a model's text can mention nobody, link nothing, load nothing and hide nothing", () => {
-  fc.assert(
+test("a model's text can mention nobody, link nothing, load nothing and hide nothing", async () => {
+  await fc.assert(
     fc.property(hostile, (text) => {
       const tree = read(
         render(prose(text), list([line(text)]), paragraph("Test: ", quoted(text)), paragraph("The end."))
@@ -58,8 +58,8 @@ test("a model's text can mention nobody, link nothing, load nothing and hide not
   );
 });
 
-test("code comes back byte for byte", () => {
-  fc.assert(
+test("code comes back byte for byte", async () => {
+  await fc.assert(
     fc.property(hostile, (text) => {
       expect(read(render(codeBlock(`${text}\n`)).body).children).toMatchObject([
         { type: "code", value: text },

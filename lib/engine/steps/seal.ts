@@ -1,9 +1,9 @@
 /** The author's `prove` and `submit` tools: the last checkpoint becomes a candidate. */
-import { readChange } from "#lib/author/seal.ts";
+import { filesIn, readFiles, readPatch } from "#lib/author/seal.ts";
 import type { ToolInput } from "#lib/author/tools.ts";
 import { lastEventSeen } from "#lib/author/transcript.ts";
 import { type Change, storeCandidate } from "#lib/cases/candidates.ts";
-import { brokenRule, pathMatcher } from "#lib/cases/change-rules.ts";
+import { brokenRule, pathMatcher, tooLarge } from "#lib/cases/change-rules.ts";
 import type { Candidate } from "#lib/cases/events.ts";
 import { isTestPath } from "#lib/proof/test-paths.ts";
 import type { AuthorContext } from "./author.ts";
@@ -19,7 +19,11 @@ export async function seal(
   input: SealInput,
 ): Promise<ToolOutcome> {
   const { sandbox, run, row, workspace, transcript, settings } = context;
-  const change = await readChange(sandbox, run.base.commit, workspace.tree);
+  const patch = await readPatch(sandbox, run.base.commit, workspace.tree);
+  const excess = tooLarge(patch, filesIn(patch), settings);
+  if (excess) return { text: `Refused. ${excess}` };
+
+  const change = { patch, files: await readFiles(sandbox, run.base.commit, workspace.tree) };
   const { summary, title, fix, revision, unproven, script } = input;
   const paths = change.files.map(({ path }) => path);
   const testsOnly = paths.every((path) => isTestPath(path) || script?.files.includes(path));
