@@ -7,7 +7,7 @@ import { deliveries, marks } from "#db/schema.ts";
 import type { Env } from "#lib/config/env.ts";
 import { ifMissing } from "#lib/github/client.ts";
 import type { Docket } from "#lib/runtime.ts";
-import { storeDelivery } from "./webhook.ts";
+import { storeDelivery } from "./store.ts";
 
 type Listed = { id: number | bigint; guid: string; event: string };
 

@@ -8,8 +8,8 @@ import type { Docket } from "#lib/runtime.ts";
 import { cancel, tell } from "./actions.ts";
 import { installationPayload, labelPayload, pushPayload } from "./payloads.ts";
 import { poke } from "./pulls.ts";
+import { storeDelivery } from "./store.ts";
 import type { Visit } from "./visit.ts";
-import { storeDelivery } from "./webhook.ts";
 
 function openCases({ db }: Docket, repositoryId: number) {
   return db

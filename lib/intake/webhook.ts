@@ -1,10 +1,8 @@
 import { createHmac, timingSafeEqual } from "node:crypto";
-import { z } from "zod";
-import type { Db } from "#db/connect.ts";
-import { deliveries } from "#db/schema.ts";
 import { log, messageOf } from "#lib/config/log.ts";
 import { readBody } from "#lib/limits/bodies.ts";
 import type { Docket } from "#lib/runtime.ts";
+import { storeDelivery } from "./store.ts";
 
 const answer = (status: number, message: string) => Response.json({ message }, { status });
 
@@ -34,19 +32,6 @@ export async function receiveWebhook(
     log.error({ err, delivery: guid }, "A delivery could not be stored");
     return answer(503, `Not stored, and Docket will fetch it later. ${messageOf(err)}`);
   }
-}
-
-const about = z.object({ repository: z.object({ id: z.int() }) });
-
-/** Says whether it was new. */
-export async function storeDelivery(db: Db, delivery: typeof deliveries.$inferInsert, payload: unknown) {
-  const repositoryId = about.safeParse(payload).data?.repository.id;
-  const stored = await db
-    .insert(deliveries)
-    .values({ ...delivery, repositoryId })
-    .onConflictDoNothing()
-    .returning({ id: deliveries.id });
-  return stored.length > 0;
 }
 
 function isSigned(body: Buffer, signature: string, secret: string): boolean {
