@@ -24,7 +24,8 @@ export async function openServer(server: Server, migrationsFolder: string | unde
   const options = { connectionString: server.url, connectionTimeoutMillis: 10_000, idleTimeoutMillis: 5_000 };
   const { db, pool, migrate } = await (isNeon ? overWebSocket(options, server.neonProxy) : overTcp(options));
   // A dropped connection fails the query that uses it. Unheard, it would also end the process.
-  pool.on("error", () => {}).on("connect", (client: EventEmitter) => client.on("error", () => {}));
+  pool.on("error", () => {}).on("connect", (client: Client) => client.on("error", () => {}));
+  reclaimDropped(pool);
   // Vercel then suspends a function only after its idle connections have closed.
   attachDatabasePool(pool);
   try {
@@ -41,6 +42,22 @@ export async function openServer(server: Server, migrationsFolder: string | unde
   return { db, close: () => pool.end() };
 }
 
+/** Drizzle never gives back a connection that drops at `begin`. After ten of those the pool would have none. */
+function reclaimDropped(pool: Pool): void {
+  const lent = new WeakSet<Client>();
+  pool.on("acquire", (client: Client) => lent.add(client));
+  pool.on("release", (_, client: Client) => lent.delete(client));
+  pool.on("connect", (client: Client) =>
+    client.once("end", () => {
+      if (!lent.has(client)) return;
+      client.release(true);
+      // Its borrower may still try, and a second release throws.
+      client.release = () => {};
+    }),
+  );
+}
+
+type Client = EventEmitter & { release(destroy: boolean): void };
 type PoolOptions = { connectionString: string };
 type Pool = EventEmitter & { end(): Promise<void> };
 type Driver = { db: Db; pool: Pool; migrate(migrationsFolder: string): Promise<void> };
