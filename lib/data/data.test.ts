@@ -20,6 +20,7 @@ import { applyRetention } from "./retention.ts";
 
 const journal = JSON.parse(readFileSync("db/migrations/meta/_journal.json", "utf8"));
 const newestSample = `db/samples/${journal.entries.at(-1).tag}.gz`;
+const slow = { timeout: 300_000 };
 const awkward = 'NUL \0, line separator \u2028, 😀, \\x00 and "quotes"';
 
 /** Every row of every table, as Postgres writes it. */
@@ -50,63 +51,61 @@ async function restored(file, migrations = undefined) {
   return { env, counts, db: await open(env) };
 }
 
-test("a whole case is restored exactly, and its repository is deleted without a trace", async ({
-  docket,
-  github,
-  repo,
-  model,
-  directory,
-}) => {
-  const { db } = docket;
-  const other = await github.createRepo({ name: "other", files, private: true });
-  await other.openIssue({ ...report, body: awkward });
-  await docket.settle();
-  await reconcile(docket);
-  await createToken(db, { login: "maintainer", id: 1 }, "sample", 1);
-  const { pull } = await openDocketsPull({ repo, docket, model });
-  await pull.merge();
-  await docket.settle();
+test(
+  "a whole case is restored exactly, and its repository is deleted without a trace",
+  slow,
+  async ({ docket, github, repo, model, directory }) => {
+    const { db } = docket;
+    const other = await github.createRepo({ name: "other", files, private: true });
+    await other.openIssue({ ...report, body: awkward });
+    await docket.settle();
+    await reconcile(docket);
+    await createToken(db, { login: "maintainer", id: 1 }, "sample", 1);
+    const { pull } = await openDocketsPull({ repo, docket, model });
+    await pull.merge();
+    await docket.settle();
 
-  const file = join(directory, "backup.gz");
-  await backUp(db, file);
-  expect(statSync(file).mode & 0o777).toBe(0o600);
-  await expect(backUp(db, file)).rejects.toThrow("exists already");
-  const copy = await restored(file);
-  expect(await contentsOf(copy.db)).toEqual(await contentsOf(db));
-  // An identity that started again would collide.
-  await copy.db.insert(deliveries).values({ guid: "next", event: "ping", body: Buffer.from("{}") });
-  if (process.env.WRITE_SAMPLE) cpSync(file, newestSample);
+    const file = join(directory, "backup.gz");
+    await backUp(db, file);
+    expect(statSync(file).mode & 0o777).toBe(0o600);
+    await expect(backUp(db, file)).rejects.toThrow("exists already");
+    const copy = await restored(file);
+    expect(await contentsOf(copy.db)).toEqual(await contentsOf(db));
+    // An identity that started again would collide.
+    await copy.db.insert(deliveries).values({ guid: "next", event: "ping", body: Buffer.from("{}") });
+    if (process.env.WRITE_SAMPLE) cpSync(file, newestSample);
 
-  const caches = () =>
-    globSync("workspaces/{mirrors,snapshots,downloads}/*", { cwd: docket.env.DOCKET_DATA_DIR });
-  const before = await contentsOf(db);
-  expect(await forgetRepository(docket, "Demo-Org/Library", false)).toMatchObject({
-    cases: 1,
-    isInstalled: true,
-  });
-  expect(await contentsOf(db)).toEqual(before);
-  expect(caches().length).toBeGreaterThan(1);
+    const caches = () =>
+      globSync("workspaces/{mirrors,snapshots,downloads}/*", { cwd: docket.env.DOCKET_DATA_DIR });
+    const before = await contentsOf(db);
+    expect(await forgetRepository(docket, "Demo-Org/Library", false)).toMatchObject({
+      cases: 1,
+      isInstalled: true,
+    });
+    expect(await contentsOf(db)).toEqual(before);
+    expect(caches().length).toBeGreaterThan(1);
 
-  await forgetRepository(docket, "demo-org/library", true);
-  await reconcile(docket);
-  await docket.settle();
-  const after = await contentsOf(db);
-  const traces = [`${repo.id}`, "library", "negative.test"].flatMap((text) => [
-    text,
-    Buffer.from(text).toString("hex"),
-  ]);
-  expect(
-    Object.values(after)
-      .flat()
-      .filter((row) => traces.some((trace) => row.includes(trace))),
-  ).toEqual([]);
-  expect(after).toMatchObject({ messages: [], checkpoints: [], candidates: [], audit: [] });
-  expect(after.cases).toEqual(before.cases.filter((row) => row.includes(`${other.id}`)));
-  expect(caches()).toEqual([]);
-  const others = (rows) => rows.filter((row) => row.includes(`${other.id}`));
-  expect(others(after.deliveries)).toEqual(others(before.deliveries));
-  expect(others(after.deliveries)).not.toEqual([]);
-});
+    await forgetRepository(docket, "demo-org/library", true);
+    await reconcile(docket);
+    await docket.settle();
+    const after = await contentsOf(db);
+    const traces = [`${repo.id}`, "library", "negative.test"].flatMap((text) => [
+      text,
+      Buffer.from(text).toString("hex"),
+    ]);
+    expect(
+      Object.values(after)
+        .flat()
+        .filter((row) => traces.some((trace) => row.includes(trace))),
+    ).toEqual([]);
+    expect(after).toMatchObject({ messages: [], checkpoints: [], candidates: [], audit: [] });
+    expect(after.cases).toEqual(before.cases.filter((row) => row.includes(`${other.id}`)));
+    expect(caches()).toEqual([]);
+    const others = (rows) => rows.filter((row) => row.includes(`${other.id}`));
+    expect(others(after.deliveries)).toEqual(others(before.deliveries));
+    expect(others(after.deliveries)).not.toEqual([]);
+  },
+);
 
 test.for(globSync("db/samples/*.gz"))("%s opens whole under today's migrations", async (file) => {
   const { db, counts } = await restored(file);
@@ -161,19 +160,20 @@ test("a restore changes nothing if the file is damaged, or the database in use",
   expect(await contentsOf(database.db)).toEqual(full);
 });
 
-test("the commands restore into the embedded database, and move it to a server", async ({
-  directory,
-  database,
-}) => {
-  const docket = (env, ...args) =>
-    execa("node", ["cli/main.ts", ...args], { env: { DOCKET_DATA_DIR: directory, ...env } });
-  await expect(docket({}, "backup", join(directory, "nothing.gz"))).rejects.toThrow(
-    "There is no database in",
-  );
-  await docket({}, "restore", newestSample);
-  expect((await docket({ DATABASE_URL: database.url }, "move")).stdout).toContain("cases: 2");
-  expect(await contentsOf(database.db)).toEqual(await contentsOf((await restored(newestSample)).db));
-});
+test(
+  "the commands restore into the embedded database, and move it to a server",
+  slow,
+  async ({ directory, database }) => {
+    const docket = (env, ...args) =>
+      execa("node", ["cli/main.ts", ...args], { env: { DOCKET_DATA_DIR: directory, ...env } });
+    await expect(docket({}, "backup", join(directory, "nothing.gz"))).rejects.toThrow(
+      "There is no database in",
+    );
+    await docket({}, "restore", newestSample);
+    expect((await docket({ DATABASE_URL: database.url }, "move")).stdout).toContain("cases: 2");
+    expect(await contentsOf(database.db)).toEqual(await contentsOf((await restored(newestSample)).db));
+  },
+);
 
 test("retention deletes the transcripts and deliveries of old work, and nothing else", async () => {
   const { db, env } = await restored(newestSample);

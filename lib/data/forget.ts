@@ -71,6 +71,8 @@ async function deliveriesOf(db: Db, repositoryId: number): Promise<SQL> {
 }
 
 async function deleteRows(tx: Db, repositoryId: number, isOwnDelivery: SQL): Promise<void> {
+  // Docket makes these itself, and their ids name the repository.
+  await tx.delete(deliveries).where(and(isOwnDelivery, eq(deliveries.event, "access")));
   // The empty row stays, or GitHub's list would show the delivery as missed and it would be fetched again.
   await tx
     .update(deliveries)

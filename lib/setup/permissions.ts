@@ -18,7 +18,7 @@ export const needs: Need[] = [
     title: "Metadata",
     level: "read",
     purpose: "who may ask for work",
-    events: ["repository"],
+    events: ["repository", "label"],
   },
   {
     permission: "issues",
