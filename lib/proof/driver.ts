@@ -5,6 +5,12 @@ import type { Command } from "#lib/sandbox/sandbox.ts";
 export type JobOutput = { report: string; log: string; code: number; timedOut: boolean; ms: number };
 
 const maxReportBytes = 32 * 1024 * 1024;
+const maxTrialBytes = 4 * maxReportBytes;
+
+export const reportsTooLarge = () =>
+  new Error(
+    "The tests' reports are too large to read: over 32 MB for one, or 128 MB in all. Set `suite` to run fewer.",
+  );
 
 const script = String.raw`
 limit=$1 services=$2 prepare=$3 services_failed=$4
@@ -33,8 +39,8 @@ while IFS= read -r -d '' tag && IFS= read -r -d '' helper && IFS= read -r -d '' 
   # A report on standard output ends with its summary, however much the tests printed before it.
   size=$(stat -c %s "$report")
   echo "$tag $code $ms" "$(
-    if [ "$size" -le ${maxReportBytes} ]; then cat "$report"
-    else grep -aE '^ *(TAP version|# |(not )?ok |1\.\.|\{"Time")' "$report" | head -c ${maxReportBytes}; fi | gzip -1 | base64 -w0
+    if [ "$size" -le ${maxReportBytes} ] || [ "$report" = "$DOCKET_REPORT" ]; then cat "$report"
+    else grep -aE '^ *(TAP version|# |(not )?ok |1\.\.|\{"Time")' "$report"; fi | head -c ${maxReportBytes + 1} | gzip -1 | base64 -w0
   )" "$({ tail -c 3000 "$dir/out"; tail -c 3000 "$dir/err"; } | base64 -w0)"
 done < "$dir/jobs"
 `;
@@ -67,14 +73,20 @@ export function driverCommand(
 export function readDriver(stdout: Buffer, limitMs: number) {
   const decode = (field = "") => Buffer.from(field, "base64");
   const [digest, ...lines] = stdout.toString().split("\n").slice(0, -1);
+  let room = maxTrialBytes;
   const outputs = lines.map((line): JobOutput & { tag: string } => {
     const [tag, code, ms, report, log] = line.split(" ");
+    const timedOut = code === "137" && Number(ms) >= limitMs;
+    const bytes = gunzipSync(decode(report), { maxOutputLength: maxReportBytes + 1 });
+    room -= bytes.length;
+    // Part of a report would pass for all of it. A hang fails whatever its report says.
+    if (room < 0 || (bytes.length > maxReportBytes && !timedOut)) throw reportsTooLarge();
     return {
       tag: decode(tag).toString(),
       code: Number(code),
       ms: Number(ms),
-      timedOut: code === "137" && Number(ms) >= limitMs,
-      report: gunzipSync(decode(report), { maxOutputLength: maxReportBytes }).toString(),
+      timedOut,
+      report: bytes.toString(),
       log: decode(log).toString(),
     };
   });

@@ -2,7 +2,7 @@
 import type { Finished } from "#lib/sandbox/sandbox.ts";
 import { logTail } from "#lib/workspace/shell.ts";
 import type { Marker } from "./clues.ts";
-import { readDriver, servicesFailed } from "./driver.ts";
+import { readDriver, reportsTooLarge, servicesFailed } from "./driver.ts";
 import { commandOf, type Job, readJob } from "./jobs.ts";
 import type { Trial } from "./judging.ts";
 import type { Plan } from "./plan.ts";
@@ -27,8 +27,7 @@ export function toRun(
       failedAt: "services",
     };
   }
-  if (finished.truncated)
-    throw new Error("The tests' reports are too large to read. Set `suite` to run fewer.");
+  if (finished.truncated) throw reportsTooLarge();
   const { digest, outputs } = readDriver(finished.stdout, limitMs);
   const jobs = outputs.map((output) => ({ ...(JSON.parse(output.tag) as Job), output }));
   const tests = plan.suites.flatMap((suite, index) => {

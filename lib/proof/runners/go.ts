@@ -14,6 +14,8 @@ const event = z.object({
 const statuses = { pass: "passed", fail: "failed", skip: "skipped" } as const;
 const isEnd = (action: string): action is keyof typeof statuses => Object.hasOwn(statuses, action);
 
+const parentsOf = (test = "") => [...test.matchAll(/\//g)].map(({ index }) => test.slice(0, index));
+
 /** Go reports by package, so a test's `file` is its package's folder. */
 export const go: Runner = {
   program: /^go$/,
@@ -32,13 +34,14 @@ export const go: Runner = {
 
     const tests = [...byPackage].flatMap(([name, events]) => {
       const file = locate(name);
+      const parents = new Set(events.flatMap((line) => parentsOf(line.Test)));
       const named = [...Map.groupBy(events, (line) => line.Test)].flatMap(([test, lines]): Reported[] => {
         if (!test) return [];
         const end = lines.map((line) => line.Action).findLast(isEnd);
         const text = lines.map((line) => line.Output.replace(/^\s*(===|---) .*\n/, "")).join("");
         if (!end) return [cutShort(file, test.split("/"), { ...output, log: text.slice(0, 1800) })];
         // A parent with nothing to say failed only because its subtest did.
-        const isEcho = end === "fail" && !text && events.some((line) => line.Test?.startsWith(`${test}/`));
+        const isEcho = end === "fail" && !text && parents.has(test);
         const status = isEcho ? "passed" : statuses[end];
         return [{ file, name: test.split("/"), status, message: status === "failed" ? text : undefined }];
       });

@@ -5,7 +5,7 @@ import type { Output } from "./runner.ts";
 
 export function parseJson<Shape>(text: string, shape: z.ZodType<Shape>): Shape | undefined {
   try {
-    return shape.parse(JSON.parse(text));
+    return shape.safeParse(JSON.parse(text)).data;
   } catch {
     return undefined;
   }
@@ -13,7 +13,7 @@ export function parseJson<Shape>(text: string, shape: z.ZodType<Shape>): Shape |
 
 /** Lines of another shape are skipped: a process that dies can leave half of one. */
 export function parseJsonLines<Shape>(text: string, shape: z.ZodType<Shape>): Shape[] {
-  return text.split("\n").flatMap((line) => parseJson(line, shape) ?? []);
+  return (text.match(/(?<![^\n])\{"[^\n]*/g) ?? []).flatMap((line) => parseJson(line, shape) ?? []);
 }
 
 /** The failure of the test that was running when the process ended. */

@@ -22,7 +22,8 @@ export const looksLikeTap = (text: string) =>
   /^(TAP version \d+|1\.\.\d+)/m.test(text) && /^(not )?ok\b/m.test(text);
 
 export function parseTap(text: string): Block {
-  return toBlock(Parser.parse(`${text}\n`));
+  // The parser recurses once for every four spaces.
+  return toBlock(Parser.parse(`${text.replace(/^ {200}.*/gm, "")}\n`));
 }
 
 function toBlock(events: unknown[][]): Block {

@@ -8,7 +8,7 @@ export const tsd: Runner = {
     let path = "";
     const found = output.report.split("\n").flatMap((row) => {
       path = /^ {2}(\S+\.[cm]?tsx?)(:\d+:\d+)?$/.exec(row)?.[1] ?? path;
-      const [, line = "", text] = /^ {2}[✖×] +(\d+):\d+ +(.*\S)/.exec(row) ?? [];
+      const [, line = "", text] = /^ {2}[✖×] +(\d+):\d+ +(\S(?:.*\S)?)/.exec(row) ?? [];
       return text ? [{ path, line, text }] : [];
     });
     return fromDiagnostics(found, output);
