@@ -48,7 +48,11 @@ export const mocha: Runner = {
   dropped: /^(-[bwRO]|--(bail|watch|reporter.*|forbid-only|forbid-pending|parallel))$/,
   sharesProcess: true,
   helper,
-  command: (start, paths) => `${start} --exit --reporter "$DOCKET_HELPER" ${paths}`,
+  // Before version 4, mocha always exits, and refuses the option.
+  command: (start, paths) => `
+    exits=--exit
+    if grep -qs '"version": "[0-3]\\.' "$(dirname "$(realpath "$(command -v mocha)")")/../package.json"; then exits=; fi
+    ${start} $exits --reporter "$DOCKET_HELPER" ${paths}`,
   read(output) {
     const lines = parseJsonLines(output.report, line);
     const tests = lines.flatMap(({ event, file, name, isTest, message }): Reported[] => {
