@@ -1,9 +1,9 @@
 import { readFile, stat } from "node:fs/promises";
 import { basename } from "node:path";
 import { execa } from "execa";
+import { printable } from "#lib/config/printable.ts";
 import { startBisect, stepBisect } from "#lib/proof/bisect/bisect.ts";
 import type { Bisect } from "#lib/proof/bisect/types.ts";
-import { printable } from "#lib/proof/printable.ts";
 import { finish } from "#lib/workspace/workspace.ts";
 import { openRepository, withLocalHost } from "./local-host.ts";
 

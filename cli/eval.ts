@@ -1,10 +1,10 @@
 import { readEnv } from "#lib/config/env.ts";
+import { printable } from "#lib/config/printable.ts";
 import { parseSettings } from "#lib/config/settings.ts";
 import { type Exercise, evaluate, type Graded, totalsOf } from "#lib/evaluation/evaluate.ts";
 import { findPastFixes, type PastFix, readPastFixes } from "#lib/evaluation/past-fixes.ts";
 import type { Checkout } from "#lib/local/forge.ts";
 import { type Overrides, override } from "#lib/local/overrides.ts";
-import { printable } from "#lib/proof/printable.ts";
 import { readIssues } from "#lib/triage/issue-file.ts";
 import { dollars, openCheckout, requireModels, say, withMachine } from "./local-case.ts";
 

@@ -3,11 +3,11 @@ import { basename, resolve } from "node:path";
 import { execa } from "execa";
 import type { Env } from "#lib/config/env.ts";
 import { log } from "#lib/config/log.ts";
+import { printable } from "#lib/config/printable.ts";
 import { settingsPath } from "#lib/config/settings.ts";
 import { type Machine, type Until, withTemporaryDatabase } from "#lib/local/case.ts";
 import type { Checkout } from "#lib/local/forge.ts";
 import { languageModel } from "#lib/models/model.ts";
-import { printable } from "#lib/proof/printable.ts";
 import type { Host } from "#lib/workspace/types.ts";
 import { openRepository, withLocalHost } from "./local-host.ts";
 

@@ -1,4 +1,4 @@
-import { printable } from "#lib/proof/printable.ts";
+import { printable } from "#lib/config/printable.ts";
 import { startProof, stepProof } from "#lib/proof/proof.ts";
 import type { FailedTest, Proof, VerdictKind } from "#lib/proof/types.ts";
 import { finish } from "#lib/workspace/workspace.ts";

@@ -2,13 +2,13 @@ import { isUtf8 } from "node:buffer";
 import { existsSync } from "node:fs";
 import { verdictOf } from "#lib/cases/status.ts";
 import { type Env, readEnv } from "#lib/config/env.ts";
+import { printable } from "#lib/config/printable.ts";
 import { parseSettings } from "#lib/config/settings.ts";
 import { type Ended, type LocalCase, runCase, type Until } from "#lib/local/case.ts";
 import { atCheckout, emptyForge } from "#lib/local/forge.ts";
 import { checkPublishing, parseIssueName, readLiveIssue } from "#lib/local/live-issue.ts";
 import { exitCodes, type Outcome, outcomeOf } from "#lib/local/outcome.ts";
 import { type Overrides, withOverrides } from "#lib/local/overrides.ts";
-import { printable } from "#lib/proof/printable.ts";
 import { readIssue } from "#lib/triage/issue-file.ts";
 import { dollars, openCheckout, requireModels, say, withMachine } from "./local-case.ts";
 

@@ -1,8 +1,8 @@
 import { existsSync, readFileSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { stringify } from "yaml";
+import { printable } from "#lib/config/printable.ts";
 import { settingsInForce, settingsPath } from "#lib/config/settings.ts";
-import { printable } from "#lib/proof/printable.ts";
 import { settingsJsonSchema } from "#lib/setup/settings-schema.ts";
 
 type Options = { json?: boolean; schema?: boolean };

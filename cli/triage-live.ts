@@ -1,12 +1,12 @@
 /** `docket triage` on an issue that is on GitHub, with the user's own token. */
 import { settingsOf } from "#lib/cases/repositories.ts";
 import { readEnv } from "#lib/config/env.ts";
+import { printable } from "#lib/config/printable.ts";
 import { labelsInUse } from "#lib/engine/triager.ts";
 import type { Forge } from "#lib/github/forge.ts";
 import { type ReadIssue, readIssuePage } from "#lib/github/past-issues.ts";
 import { runCase } from "#lib/local/case.ts";
 import { parseIssueName, readLiveIssue } from "#lib/local/live-issue.ts";
-import { printable } from "#lib/proof/printable.ts";
 import type { Issue, LabelledIssue } from "#lib/triage/issue.ts";
 import { labelsFor } from "#lib/triage/labelling.ts";
 import { triageIssue } from "#lib/triage/triage.ts";

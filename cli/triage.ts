@@ -1,4 +1,4 @@
-import { printable } from "#lib/proof/printable.ts";
+import { printable } from "#lib/config/printable.ts";
 import { triageBacklog } from "#lib/triage/backlog.ts";
 import type { Issue, LabelledIssue } from "#lib/triage/issue.ts";
 import { readIssueList } from "#lib/triage/issue-list.ts";

@@ -1,5 +1,5 @@
 /** Text from outside. It is never parsed as markup, and nothing in it is hidden from the reader. */
-import { printable } from "#lib/proof/printable.ts";
+import { printable } from "#lib/config/printable.ts";
 
 /** Escapes are spelled out and not dropped: a dropped sequence could carry words that a model still reads. */
 export const visible = (text: string) =>

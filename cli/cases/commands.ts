@@ -1,5 +1,5 @@
 import { statuses } from "#lib/cases/status.ts";
-import { printable } from "#lib/proof/printable.ts";
+import { printable } from "#lib/config/printable.ts";
 import type { CaseView } from "#lib/views/case.ts";
 import { addressOf } from "#lib/views/query.ts";
 import type { RepositorySummary } from "#lib/views/repository.ts";

@@ -1,6 +1,6 @@
 /** The message for a Slack or Discord webhook. A title goes in as code, so it can mention and link nothing. */
 import type { Need } from "#lib/cases/highlights.ts";
-import { printable } from "#lib/proof/printable.ts";
+import { printable } from "#lib/config/printable.ts";
 import type { CaseSummary } from "#lib/views/summary.ts";
 import { cut } from "./markdown.ts";
 

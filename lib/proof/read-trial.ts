@@ -1,4 +1,6 @@
 /** From what the driver printed to a run. */
+
+import { printable } from "#lib/config/printable.ts";
 import type { Finished } from "#lib/sandbox/sandbox.ts";
 import { logTail } from "#lib/workspace/shell.ts";
 import type { Marker } from "./clues.ts";
@@ -6,7 +8,6 @@ import { readDriver, reportsTooLarge, servicesFailed } from "./driver.ts";
 import { commandOf, type Job, readJob } from "./jobs.ts";
 import type { Trial } from "./judging.ts";
 import type { Plan } from "./plan.ts";
-import { printable } from "./printable.ts";
 import { identify, type Run, type Test } from "./results.ts";
 import type { ProofRequest } from "./types.ts";
 

@@ -1,7 +1,8 @@
 /** The proof as its readers get it. */
+
+import { printable } from "#lib/config/printable.ts";
 import type { Judgement, Trial } from "./judging.ts";
 import type { Plan } from "./plan.ts";
-import { printable } from "./printable.ts";
 import { commandFor } from "./read-trial.ts";
 import { reasons } from "./reasons.ts";
 import { type Run, type Test, titleOf, withStatus } from "./results.ts";

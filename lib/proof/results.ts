@@ -1,6 +1,6 @@
 /** Test results, in the one shape that every runner's report is read into. */
 import { gunzipSync, gzipSync } from "node:zlib";
-import { printable } from "./printable.ts";
+import { printable } from "#lib/config/printable.ts";
 
 export type Status = "passed" | "failed" | "skipped";
 

@@ -1,4 +1,6 @@
 /** One run of tests, in a workspace that nothing else has used. */
+
+import { printable } from "#lib/config/printable.ts";
 import type { Sandbox } from "#lib/sandbox/sandbox.ts";
 import { read } from "#lib/workspace/shell.ts";
 import type { Host, Step, WorkspaceRequest } from "#lib/workspace/types.ts";
@@ -9,7 +11,6 @@ import { headSource } from "./inspect.ts";
 import { type Job, scriptOf, startsFor } from "./jobs.ts";
 import type { Trial } from "./judging.ts";
 import type { Plan } from "./plan.ts";
-import { printable } from "./printable.ts";
 import { toRun } from "./read-trial.ts";
 import type { Run } from "./results.ts";
 import { runners } from "./runners/runners.ts";

@@ -1,6 +1,6 @@
 import type { Env } from "#lib/config/env.ts";
 import { messageOf } from "#lib/config/log.ts";
-import { printable } from "#lib/proof/printable.ts";
+import { printable } from "#lib/config/printable.ts";
 import { ownSecrets } from "#lib/screen/own-secrets.ts";
 
 /** `info` is a part that is switched off, or a fact worth knowing. Only `fail` stops Docket's work. */

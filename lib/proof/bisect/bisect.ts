@@ -2,10 +2,11 @@
  * Finds the commit that brought a bug in, one bounded step at a time. The search borrows the bad
  * commit's dependencies; whatever it concludes is then confirmed with each commit's own.
  */
+
+import { printable } from "#lib/config/printable.ts";
 import type { Host, Step } from "#lib/workspace/types.ts";
 import { startWorkspace, stepWorkspace, type WorkspaceState } from "#lib/workspace/workspace.ts";
 import type { Plan } from "../plan.ts";
-import { printable } from "../printable.ts";
 import {
   type Context,
   planTests,

@@ -1,10 +1,11 @@
 /** The two ways to ask a tree whether it has the bug: a command's exit code, or a reproduction's tests. */
+
+import { printable } from "#lib/config/printable.ts";
 import { logTail } from "#lib/workspace/shell.ts";
 import type { Changes, Host, WorkspaceRequest } from "#lib/workspace/types.ts";
 import { excuseFor } from "../excuses.ts";
 import { headSource, inspect } from "../inspect.ts";
 import { makePlan, type Plan } from "../plan.ts";
-import { printable } from "../printable.ts";
 import { passedIn, type Test, titleOf, withStatus } from "../results.ts";
 import { narrowTo, suitesFor, type Target } from "../targets.ts";
 import { type Setup, stepTrial } from "../trial.ts";
