@@ -1,7 +1,7 @@
 import type { ReactNode } from "react";
 import { Wide } from "./panel.tsx";
 
-export type Column<Row> = {
+type Column<Row> = {
   name: string;
   cell(row: Row): ReactNode;
   className?: string;

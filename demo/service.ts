@@ -1,6 +1,6 @@
 import { listen } from "./listen.ts";
 
-export interface ServiceRequest {
+interface ServiceRequest {
   method: string;
   /** With its query. */
   path: string;

@@ -8,7 +8,7 @@ import { build } from "esbuild";
 const root = join(import.meta.dirname, "..");
 
 /** What a worker can be built without, to show that a check notices: a file, and a piece of it to replace. */
-export const safeguards = {
+const safeguards = {
   fence: ["lib/cases/lease.ts", ", eq(cases.fence, fence), eq(cases.leaseHolder, fence))", ")"],
   look: ["lib/engine/steps/send.ts", "intent.firstClaimedAt && (await", "false && (await"],
 };

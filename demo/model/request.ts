@@ -5,7 +5,7 @@ export interface ToolCall {
   input: unknown;
 }
 
-export interface Message {
+interface Message {
   role: "user" | "assistant" | "tool";
   text: string;
   /** What an assistant message called. */

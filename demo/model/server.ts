@@ -6,7 +6,7 @@ import { listen } from "#demo/listen.ts";
 import { chatRequest, type ModelRequest, pairingError, type ToolCall, toModelRequest } from "./request.ts";
 import { createMeter } from "./usage.ts";
 
-export type { ModelRequest, ToolCall } from "./request.ts";
+export type { ModelRequest } from "./request.ts";
 
 export type Reply =
   /** With `drop`, the connection is cut in place of the answer. */

@@ -5,8 +5,6 @@ import { type Db, fromNow } from "#db/connect.ts";
 import { tokens } from "#db/console-schema.ts";
 import type { Viewer } from "./session.ts";
 
-export type Token = Awaited<ReturnType<typeof listTokens>>[number];
-
 const shown = {
   id: tokens.id,
   name: tokens.name,

@@ -7,7 +7,7 @@ const maxOutputBytes = 24_000;
 const maxEditedBytes = 4 * 1024 * 1024;
 const quick = { timeoutMs: 30_000, maxOutputBytes };
 
-export function outputOf({ stdout, stderr, truncated }: Finished): string {
+function outputOf({ stdout, stderr, truncated }: Finished): string {
   const text = stripVTControlCharacters(`${stdout}${stderr}`).trimEnd();
   return truncated ? `${text}\n[The middle of the output was dropped.]` : text;
 }

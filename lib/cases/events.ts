@@ -15,7 +15,7 @@ export type Track = Exclude<Goal, "reproduce">;
 export type PullRef = { number: number; url: string };
 
 /** The right by which someone speaks. */
-export type Role = "maintainer" | "reporter";
+type Role = "maintainer" | "reporter";
 
 export type Report = { title: string; body: string; author: string };
 

@@ -5,8 +5,8 @@
 import { hash } from "node:crypto";
 import type { Hold, Logged } from "./events.ts";
 
-export type Clearance = "cleared" | "held" | "discarded";
-export type OpenHold = Hold & { id: number; expiresAt?: number };
+type Clearance = "cleared" | "held" | "discarded";
+type OpenHold = Hold & { id: number; expiresAt?: number };
 export type Holds = {
   open: OpenHold[];
   byHash: Record<string, Clearance | undefined>;

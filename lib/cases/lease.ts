@@ -7,7 +7,7 @@ import { type Db, fromNow } from "#db/connect.ts";
 import { type CaseRow, cases, events } from "#db/schema.ts";
 import { withCaseLocked } from "./log.ts";
 
-export const leaseMs = 30_000;
+const leaseMs = 30_000;
 const heartbeatMs = 2_000;
 /** With a request's own time limit, this stays under the lease. */
 const freshMs = 5_000;

@@ -2,7 +2,7 @@
 import type { Head, PullFacts } from "./pull.ts";
 import type { Reading } from "./reading.ts";
 
-export type Standing = "met" | "waiting" | "blocked";
+type Standing = "met" | "waiting" | "blocked";
 
 /** `words` are fixed. `names` are checks and people, as GitHub names them. */
 export type Condition = { state: Standing; words: string; names: string[] };

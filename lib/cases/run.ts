@@ -4,7 +4,7 @@ import type { Approval, BudgetScope, Goal, HandOff, Logged, Report } from "./eve
 import { applyToPull, type Head, newPull, type PullFacts } from "./pull.ts";
 import { applyToSubmission, type Submission } from "./submission.ts";
 
-export type Ending =
+type Ending =
   | { kind: "reproduced" | "not-reproduced" | "recorded" | "merged" | "closed" }
   | { kind: "skipped"; reason: string }
   | { kind: "bisected"; result: Bisect; pull?: number };

@@ -95,7 +95,7 @@ const schema = settingsFile.transform(
 
 export type Settings = z.output<typeof schema>;
 
-export class SettingsError extends Error {
+class SettingsError extends Error {
   constructor(problem: string, line?: number) {
     super(`${settingsPath}${line ? `, line ${line}` : ""}: ${problem}`);
   }

@@ -5,7 +5,7 @@ import type { Installed } from "./app.ts";
 import { type Connect, ifMissing } from "./client.ts";
 import type { LabelChange } from "./label-changes.ts";
 
-export type Comment = { id: number; author: string; isBot: boolean; body: string; at: string };
+type Comment = { id: number; author: string; isBot: boolean; body: string; at: string };
 
 export type Issue = {
   number: number;
@@ -22,7 +22,7 @@ export type Issue = {
   updatedAt: string;
 };
 
-export type Description = Installed & {
+type Description = Installed & {
   isPrivate: boolean;
   defaultBranch: string;
   cloneUrl: string;

@@ -3,7 +3,7 @@ import { z } from "zod";
 import type { Connect } from "./client.ts";
 import { type LabelChange, lastChanges, rejectedLabels } from "./label-changes.ts";
 
-export const query = `query ($owner: String!, $repo: String!, $since: DateTime, $cursor: String) {
+const query = `query ($owner: String!, $repo: String!, $since: DateTime, $cursor: String) {
   rateLimit { remaining resetAt }
   repository(owner: $owner, name: $repo) {
     issues(first: 50, after: $cursor, filterBy: { since: $since }, orderBy: { field: UPDATED_AT, direction: DESC }) {

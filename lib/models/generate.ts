@@ -15,7 +15,7 @@ export type ModelRequest = {
   cacheKey?: string;
 };
 
-export type ModelReply = Awaited<ReturnType<typeof generate>>;
+type ModelReply = Awaited<ReturnType<typeof generate>>;
 
 /** One model call. Features take this and stay unaware of providers and budgets. */
 export type Generate = (request: ModelRequest) => Promise<ModelReply>;

@@ -5,7 +5,7 @@ import type { Write } from "#lib/cases/intents.ts";
 import type { Relay } from "#lib/connectors/relay.ts";
 import type { Forge } from "#lib/github/forge.ts";
 
-export type Outlet = {
+type Outlet = {
   db: Db;
   forge: Forge;
   facts: Facts;

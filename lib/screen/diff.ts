@@ -5,7 +5,7 @@
 import { openBinary } from "./binary.ts";
 
 export type Line = { sign: "+" | "-" | " "; text: string };
-export type Hunk = { start: number; lines: Line[] };
+type Hunk = { start: number; lines: Line[] };
 
 export type FileChange = {
   path: string;

@@ -16,7 +16,7 @@ import { presentable } from "./present.ts";
 import { blindSpots, isMedia, patchFindings, textFindings } from "./rules.ts";
 import { type Secrets, secretsOf } from "./secrets.ts";
 
-export type { Evidence, Finding } from "./channels.ts";
+export type { Evidence } from "./channels.ts";
 export { ownSecrets } from "./own-secrets.ts";
 
 export type ScreenOptions = {

@@ -4,7 +4,7 @@ import { printable } from "#lib/config/printable.ts";
 import { ownSecrets } from "#lib/screen/own-secrets.ts";
 
 /** `info` is a part that is switched off, or a fact worth knowing. Only `fail` stops Docket's work. */
-export type Status = "ok" | "info" | "warn" | "fail";
+type Status = "ok" | "info" | "warn" | "fail";
 
 /** The hint says what was seen and, unless all is well, what to do. */
 export type Check = { name: string; status: Status; hint: string };

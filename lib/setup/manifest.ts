@@ -4,7 +4,7 @@ import { needs } from "./permissions.ts";
 /** GitHub lists deliveries only for an App that has a webhook URL. No host can ever have this name. */
 export const nowhere = "https://docket.invalid/";
 
-export const webhookPath = "/api/github/webhook";
+const webhookPath = "/api/github/webhook";
 
 export type AppChoices = {
   /** Empty for the visitor's own account. */

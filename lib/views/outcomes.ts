@@ -26,7 +26,7 @@ const funnel = {
   merged: stage(cases.mergedAt),
 };
 
-export const stages = Object.keys(funnel) as (keyof typeof funnel)[];
+const stages = Object.keys(funnel) as (keyof typeof funnel)[];
 
 export async function readOutcomes(db: Db, maintained: Repository[], query: PeriodQuery) {
   const { repositories, start, nameOf } = periodOf(maintained, query);

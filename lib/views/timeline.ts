@@ -3,8 +3,6 @@ import { verdictWords } from "#lib/messages/proof.ts";
 import { describeHandOff } from "./decision.ts";
 import { describeHold } from "./holds.ts";
 
-export type Timeline = ReturnType<typeof timelineOf>;
-
 export const timelineOf = (log: Logged[]) =>
   log.map((event) => ({
     id: event.id,

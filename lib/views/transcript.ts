@@ -5,7 +5,7 @@ import type { Db } from "#db/connect.ts";
 import { messages } from "#db/schema.ts";
 import type { Entry } from "#lib/author/transcript.ts";
 
-export type Passage = { text: string; untrusted: boolean };
+type Passage = { text: string; untrusted: boolean };
 export type Said = { kind: "said"; id: string; from: string; role: string; passages: Passage[] };
 export type Called = {
   kind: "called";

@@ -11,7 +11,7 @@ export function commitsOf({ commit, changes }: TreeRequest): string[] {
 }
 
 /** Makes a new repository in the work tree, which borrows its objects from the history. */
-export const initRepository = `
+const initRepository = `
 rm -rf .git
 mkdir -p .git/objects/info .git/refs .git/info
 echo 'ref: refs/heads/main' > .git/HEAD

@@ -26,7 +26,7 @@ export type BisectRequest = {
   timeoutMs?: number | undefined;
 };
 
-export type SkipCause = "install" | "build" | "declined" | "other-failure";
+type SkipCause = "install" | "build" | "declined" | "other-failure";
 
 /** What one run showed. `detail` is text from the project. */
 export type Observation = { outcome: "good" | "bad" | SkipCause; detail: string };
