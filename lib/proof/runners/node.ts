@@ -61,7 +61,7 @@ const event = z.union([
     nesting: z.number(),
     isSuite: z.boolean(),
     isSkipped: z.boolean(),
-    isKilled: z.boolean(),
+    isKilled: z.boolean().optional(),
     failureType: z.string().optional(),
     message: z.string().optional(),
   }),
