@@ -26,11 +26,12 @@ export function sandboxesFor(env: Env, db: Db): Sandboxes {
   return env.isPreview ? refusing(sandboxes) : sandboxes;
 }
 
-function credentialsOf({ variables }: Env) {
+function credentialsOf({ variables, VERCEL, isPreview }: Env) {
   const { VERCEL_TOKEN: token, VERCEL_TEAM_ID: teamId, VERCEL_PROJECT_ID: projectId } = variables;
-  if (!token) return undefined;
-  if (teamId && projectId) return { token, teamId, projectId };
-  throw new Error("VERCEL_TOKEN needs VERCEL_TEAM_ID and VERCEL_PROJECT_ID beside it.");
+  if (token && teamId && projectId) return { token, teamId, projectId };
+  // A deployment has an OIDC token. In a terminal, the SDK would sign in and choose a project by itself.
+  if (!token && (VERCEL || isPreview)) return undefined;
+  throw new Error("Vercel Sandbox needs an account. Set VERCEL_TOKEN, VERCEL_TEAM_ID and VERCEL_PROJECT_ID.");
 }
 
 /** Every method, as a copy of production's database names production's sandboxes. */

@@ -82,6 +82,8 @@ export async function bootMachine(directory: string, image: Image, policy: () =>
         `/dev/${name}`,
       ]),
       ...["--tmpfs", "/run", "--bind", join(folder, "gate"), "/run/firewall", "--chdir", "/vercel"],
+      // Where a real machine has its agent's socket.
+      ...["--dir", "/run/vercel/share"],
       ...(isClosed ? [] : ["bash", "--norc", "-c", bridge, "bridge"]),
       ...[command, ...args],
     ];

@@ -34,6 +34,8 @@ fi
 mount --bind /sandbox /sandbox
 mount --bind ${state}/tmp /tmp
 mount -t tmpfs -o ro none ${state}
+# The socket of Vercel's agent is here, on a mount of its own that belongs to this same user.
+[ ! -d /run/vercel ] || mount -t tmpfs -o ro none /run/vercel
 mount -o remount,bind,ro /
 cd ${workTree}
 # Only the owner of a pipe can open it again, as a write to /dev/stderr does.

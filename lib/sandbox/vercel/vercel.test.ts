@@ -199,6 +199,15 @@ describe("the cache", () => {
   });
 });
 
+test("a command can neither see nor change the folder of Vercel's agent", async () => {
+  const script = "ls -A /run/vercel; mkdir -p /run/vercel/share 2>/dev/null || echo read-only";
+  expect(await shell(await sandboxes.create("guest"), script)).toBe("read-only");
+});
+
+test("away from Vercel, a missing token is named before the SDK looks for a login of its own", () => {
+  expect(() => sandboxesFor(readEnv({ DOCKET_SANDBOX: "vercel" }), db)).toThrow("Set VERCEL_TOKEN");
+});
+
 test("a wrong token is an error, not a lost sandbox", async () => {
   await sandboxes.create("kept");
   const wrong = sandboxesFor(readEnv({ ...vercel.env, VERCEL_TOKEN: "wrong" }), db);
