@@ -1,6 +1,7 @@
 import type { Inngest } from "inngest";
 import type { Env } from "#lib/config/env.ts";
 import { messageOf } from "#lib/config/log.ts";
+import { pollDeliveries } from "#lib/intake/missed.ts";
 import { type Job, jobSchema } from "#lib/jobs/job.ts";
 import { reconcile, runJob, sweep } from "#lib/jobs/jobs.ts";
 import type { Docket } from "#lib/runtime.ts";
@@ -41,7 +42,7 @@ export function createFunctions(inngest: Inngest, env: Env, open: () => Promise<
   return [
     ...jobSchema.options.map(({ shape }) => queue(shape.name.value)),
     // Inngest counts each tick, and one a minute would alone use up most of its free plan.
-    cron("sweep", "*/2 * * * *", sweep),
+    cron("sweep", "*/2 * * * *", (docket) => sweep(docket).then(() => pollDeliveries(docket))),
     cron("reconcile", "*/10 * * * *", reconcile),
   ];
 }

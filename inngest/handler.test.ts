@@ -10,6 +10,7 @@ import { readEnv } from "#lib/config/env.ts";
 import { jobSchema } from "#lib/jobs/job.ts";
 import { runJob } from "#lib/jobs/jobs.ts";
 import { createDocket } from "#lib/runtime.ts";
+import { nowhere } from "#lib/setup/manifest.ts";
 import { test as base } from "#testing/docket.ts";
 import { report } from "#testing/library.ts";
 import { inngestWake } from "./client.ts";
@@ -24,7 +25,7 @@ const test = base.extend({
   /** The handler in this process. `open` can be replaced, to make the database fail. */
   async app({ inngest, variables, docket: { db } }, use) {
     const env = readEnv({ ...variables, ...inngest.env });
-    const app = { wake: inngestWake(env), open: async () => createDocket(env, db, app.wake) };
+    const app = { env, wake: inngestWake(env), open: async () => createDocket(env, db, app.wake) };
     await inngest.sync((request) => handleInngest(env, () => app.open(), request));
     await use(app);
   },
@@ -70,6 +71,16 @@ test("the sweep alone gets an issue triaged, through two failures of the databas
   expect(await docket.caseOf(issue)).toMatchObject({ dueAt: null });
   expect(new Set(statuses(inngest))).toEqual(new Set(["completed"]));
   expect(inngest.runs[1].retries).toBe(2);
+});
+
+test("with no public address, the sweep also polls GitHub", async ({ repo, github, inngest, app }) => {
+  github.webhookUrl = nowhere;
+  app.env.DOCKET_WEBHOOKS = "poll";
+  const issue = await repo.openIssue(report);
+  inngest.tick("docket-sweep");
+  await inngest.idle();
+
+  expect(issue.labels).toContain("bug");
 });
 
 test("wake-ups of one case take turns, and one that finds the lease held waits for it", async ({
