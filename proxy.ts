@@ -9,7 +9,8 @@ export async function proxy(request: NextRequest) {
   const { pathname } = request.nextUrl;
   const board = pathname === "/" ? parseFields(listQuery, paramsOf(request.url)) : undefined;
   const etag = ["GET", "HEAD"].includes(request.method) && (await publicEtag(pathname, board?.value));
-  const caching = etag ? { etag, "cache-control": cacheControl } : undefined;
+  // Next.js redirects a stray `rsc` header without a Vary of its own, and a shared cache would give that to everyone.
+  const caching = etag ? { etag, "cache-control": cacheControl, vary: "rsc" } : undefined;
   // It has no policy of its own, as the browser's copy of the page goes with the nonce that it came with.
   if (etag && isUnchanged(request.headers, etag))
     return new Response(null, { status: 304, headers: caching });

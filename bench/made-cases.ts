@@ -5,6 +5,10 @@ import { rebuildSpending } from "#lib/costs/spending.ts";
 
 const callsPerCase = 10;
 
+const triage = { kind: "bug", severity: "medium", summary: "The value is lost.", reproducible: true };
+const grounds = { source: "model", confidence: 0.9, isSure: true, similar: [] };
+const triaged = { type: "triaged", triage: { ...triage, ...grounds }, labels: [], seen: 0 };
+
 export async function makeCases(db: Db, count: number): Promise<void> {
   await db.execute(sql`
     with kinds (kind, status, "group", need, verdict) as (values
@@ -37,7 +41,7 @@ export async function makeCases(db: Db, count: number): Promise<void> {
     select id, data from cases, lateral (values
       (1, json_build_object('type', 'reported', 'issue', issue, 'at', '', 'report',
         json_build_object('title', title, 'body', repeat('I expect the value to be kept. ', 20), 'author', 'reporter'))),
-      (2, json_build_object('type', 'triage-skipped', 'cause', 'no-model')),
+      (2, ${JSON.stringify(triaged)}::json),
       (3, json_build_object('type', 'handed-off', 'cause', 'author', 'detail', 'The fix is a design choice.'))
     ) logged (place, data)
     where place < 3 or status = 'handed-off'

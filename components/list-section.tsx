@@ -18,7 +18,7 @@ export const totalWords = (total: number) =>
 export function ListSection({ id, title, mark, aside, page, more, children }: Props) {
   return (
     <section aria-labelledby={id}>
-      <div className="flex min-h-9 flex-wrap items-center gap-x-2 bg-wash px-3 py-1">
+      <div className="flex min-h-9 flex-wrap items-center gap-x-2 gap-y-1 bg-wash px-3 py-1">
         {mark}
         <h2 id={id} className="font-semibold">
           {title}

@@ -212,6 +212,9 @@ test("public answers can be cached, and are sent again only once they have chang
       etags.set(path, headers.etag);
     }).toPass();
   }
+  expect((await request.get("/", { headers: { rsc: "1" }, maxRedirects: 0 })).headers().vary).toContain(
+    "rsc",
+  );
   await maintainerClient.post(`/api/ops/cases/${id}/cancel`);
   for (const path of paths)
     await expect.poll(async () => (await again(path, etags.get(path))).text()).toContain("Cancelled");

@@ -47,7 +47,7 @@ export function InboxRow({ item, back }: Props) {
           <CaseActions id={id} decision={decision} back={back} />
         )}
       </div>
-      <div className="col-span-full flex min-w-0 flex-col gap-2 empty:hidden md:pl-6">
+      <div className="col-span-full flex min-w-0 flex-col gap-1 empty:hidden md:pl-6">
         <Details item={item} back={back} />
       </div>
     </li>
@@ -69,7 +69,7 @@ function Details({ item, back }: Props) {
   const spent = spentUsd === null ? "" : ` The case has cost ${dollars(spentUsd)}.`;
   return (
     <>
-      {decision.waitsFor && <p>{decision.waitsFor + spent}</p>}
+      {decision.waitsFor && <p className="text-quiet">{decision.waitsFor + spent}</p>}
       <StoppedBecause decision={decision} />
       {plan.length > 0 && <Steps steps={plan} />}
       {candidate && (

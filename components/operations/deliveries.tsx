@@ -25,7 +25,7 @@ export function Deliveries({ rows, older, query }: Operations["deliveries"] & { 
         </p>
       ) : (
         <ol className="compact -my-1.5 divide-y">
-          {rows.map(({ id, guid, event, action, outcome, hasFailed, attempts, dueAt, receivedAt }) => (
+          {rows.map(({ id, guid, repo, event, action, outcome, hasFailed, attempts, dueAt, receivedAt }) => (
             <li
               key={id}
               className="grid grid-cols-[minmax(0,1fr)_auto_auto] items-center gap-x-3 py-1 md:grid-cols-[15rem_minmax(0,1fr)_auto_auto]"
@@ -36,6 +36,7 @@ export function Deliveries({ rows, older, query }: Operations["deliveries"] & { 
               <p
                 className={`wrap-anywhere max-md:order-last max-md:col-span-full ${hasFailed ? "text-bad" : "text-quiet"}`}
               >
+                {repo && <span className="mr-2 text-ink">{repo}</span>}
                 {visible(outcome ?? "Waiting to be handled.")}
                 {hasFailed && ` (${counted(attempts, "attempt")}${dueAt ? ", with more to come" : ""})`}
               </p>

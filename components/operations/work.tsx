@@ -6,7 +6,7 @@ import { counted, timeUntil } from "#lib/views/figures.ts";
 import type { Operations } from "#lib/views/operations.ts";
 import { operationsPath } from "./deliveries.tsx";
 
-function CaseLink({ caseId, repo, number }: { caseId: number; repo: string; number: number }) {
+function CaseLink({ caseId, repo, number }: { caseId: number; repo: string | null; number: number }) {
   return <a className="link wrap-anywhere" href={casePath(caseId)}>{`${repo}#${number}`}</a>;
 }
 

@@ -14,11 +14,8 @@ export type Operations = Awaited<ReturnType<typeof readOperations>>;
 
 const maxRows = 30;
 
-const whichCase = {
-  caseId: cases.id,
-  repo: sql<string>`${repositories.owner} || '/' || ${repositories.name}`,
-  number: cases.subject,
-};
+const repo = sql<string | null>`${repositories.owner} || '/' || ${repositories.name}`;
+const whichCase = { caseId: cases.id, repo, number: cases.subject };
 
 export async function readOperations(docket: Docket, query: OperationsQuery) {
   const { db, env } = docket;
@@ -51,8 +48,9 @@ async function readDeliveries(db: Db, { deliveries: which, before }: OperationsQ
   // A body can be 25 MB, and GitHub puts the action first.
   const opening = sql`substring(${deliveries.body} from 1 for 100)`.mapWith(deliveries.body);
   const found = await db
-    .select({ id, guid, event, receivedAt, dueAt, attempts, outcome, hasFailed, opening })
+    .select({ id, guid, event, receivedAt, dueAt, attempts, outcome, hasFailed, opening, repo })
     .from(deliveries)
+    .leftJoin(repositories, eq(repositories.id, deliveries.repositoryId))
     .where(and(which === "failed" ? hasFailed : undefined, before ? lt(id, before) : undefined))
     .orderBy(desc(id))
     .limit(maxRows + 1);
