@@ -6,7 +6,7 @@ import { rebuildSpending } from "#lib/costs/spending.ts";
 const callsPerCase = 10;
 
 const triage = { kind: "bug", severity: "medium", summary: "The value is lost.", reproducible: true };
-const grounds = { source: "model", confidence: 0.9, isSure: true, similar: [] };
+const grounds = { source: "model", confidence: 0.9, isSure: true, similar: [], areas: [] };
 const triaged = { type: "triaged", triage: { ...triage, ...grounds }, labels: [], seen: 0 };
 
 export async function makeCases(db: Db, count: number): Promise<void> {

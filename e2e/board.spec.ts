@@ -114,9 +114,9 @@ test("an open board shows a console approval's reproduction, and none of the mod
   }).toPass();
   await expect.poll(commentsOn(issue)).toEqual([expect.stringContaining("-1 !== 1")]);
   for (const path of ["/", "/api/cases", `/cases/${id}`]) {
-    const served = await (await page.request.get(path)).text();
-    expect(served).toContain(issue.title);
-    expect(served).not.toMatch(/design choice|own summary|-1 !== 1|negates a negative|usd|"cost/i);
+    const served = async () => (await page.request.get(path)).text();
+    await expect.poll(served).toContain(issue.title);
+    expect(await served()).not.toMatch(/design choice|own summary|-1 !== 1|negates a negative|usd|"cost/i);
   }
 });
 
@@ -148,7 +148,7 @@ test("private repositories, dry runs and suspected vulnerabilities stay off the 
     ).join();
   }
 
-  expect(await served()).toContain("Listed at first");
+  await expect.poll(served).toContain("Listed at first");
   expect(await served()).toContain("Listed until the App leaves");
   expect(await served()).not.toContain("unlisted");
   expect(await publicCases(request, { repo: hidden.fullName, issue: 1 })).toEqual([]);
@@ -172,7 +172,8 @@ test("the board is filtered and searched without scripts", async ({
   await using context = await browser.newContext({ javaScriptEnabled: false });
   const page = await context.newPage();
 
-  await page.goto("/");
+  // The board may be cached from before the repository had a case.
+  await expect.poll(async () => (await page.goto("/"))?.text()).toContain(other.fullName);
   await expect(page.getByText(banner)).toBeVisible();
   await page.getByLabel("Repository").selectOption(repo.fullName);
   await page.getByRole("searchbox").fill("rounding");
@@ -205,7 +206,7 @@ test("public answers can be cached, and are sent again only once they have chang
   for (const path of paths) {
     await expect(async () => {
       const headers = (await request.get(path)).headers();
-      expect(headers["cache-control"]).toBe("public, max-age=5, s-maxage=25");
+      expect(headers["cache-control"]).toBe("public, max-age=5, s-maxage=20");
       const unchanged = await again(path, headers.etag);
       expect(unchanged.status()).toBe(304);
       expect(unchanged.headers()["content-security-policy"] ?? "").not.toContain("nonce");

@@ -3,15 +3,14 @@ import { log } from "#lib/config/log.ts";
 import { readBoard } from "#lib/views/board.ts";
 import { cacheControl, cached, etagOf, isUnchanged } from "#lib/views/cache.ts";
 import { apiRows } from "#lib/views/case-list.ts";
-import { addressOf, type ListQuery, listQuery, paramsOf, parseFields } from "#lib/views/query.ts";
+import { listQuery, paramsOf, parseFields } from "#lib/views/query.ts";
 
 export const dynamic = "force-dynamic";
 
 export async function GET(request: Request) {
-  const { value: query, problem } = parseFields(listQuery, paramsOf(request.url));
-  if (!query) return Response.json({ error: problem }, { status: 400 });
   try {
-    const { body, etag } = await cached(addressOf("/api/cases", query), () => answer(query));
+    const { body, etag, problem } = await cached(request.url, () => answer(request.url));
+    if (!body) return Response.json({ error: problem }, { status: 400 });
     const headers = { etag, "cache-control": cacheControl };
     return isUnchanged(request.headers, etag)
       ? new Response(null, { status: 304, headers })
@@ -22,7 +21,9 @@ export async function GET(request: Request) {
   }
 }
 
-async function answer(query: ListQuery) {
+async function answer(url: string) {
+  const { value: query, problem } = parseFields(listQuery, paramsOf(url));
+  if (!query) return { problem };
   const groups = await readBoard((await getDocket()).db, query, apiRows);
   const body = Buffer.from(JSON.stringify({ cases: groups.flatMap(({ cases }) => cases) }));
   return { body, etag: etagOf(body) };
