@@ -1,11 +1,14 @@
 import { type NextRequest, NextResponse } from "next/server";
 import { log } from "#lib/config/log.ts";
+import { throttledOnVercel } from "#lib/limits/requests.ts";
 import { cacheControl, isUnchanged } from "#lib/views/cache.ts";
 import { type ListQuery, listQuery, paramsOf, parseFields } from "#lib/views/query.ts";
 
 export const config = { matcher: "/((?!api/|_next/static/).*)" };
 
 export async function proxy(request: NextRequest) {
+  const refusal = throttledOnVercel(request);
+  if (refusal) return refusal;
   const { pathname } = request.nextUrl;
   const board = pathname === "/" ? parseFields(listQuery, paramsOf(request.url)) : undefined;
   const etag = ["GET", "HEAD"].includes(request.method) && (await publicEtag(pathname, board?.value));

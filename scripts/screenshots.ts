@@ -17,7 +17,7 @@ const board = z.object({ cases: z.array(z.object({ id: z.number(), group: z.stri
 const heights: Record<string, number> = {
   board: 640,
   "public-case": 680,
-  inbox: 900,
+  inbox: 950,
   case: 1100,
   costs: 760,
   operations: 760,

@@ -1,5 +1,4 @@
 import { type Command, Option } from "commander";
-import { groups } from "#lib/views/query.ts";
 
 const commands = () => import("../cases/commands.ts");
 const aCase = ["<case>", "its id, owner/name#12, or the address of its issue or its page"] as const;
@@ -20,7 +19,7 @@ export function addCaseCommands(docket: Command): void {
 
   command("list", "List your cases, with those that need you first")
     .option("--repo <owner/name>", "only this repository")
-    .addOption(new Option("--group <group>", "only this group").choices(groups))
+    .option("--group <group>", "only needs-maintainer, ready-for-review, working, waiting or done")
     .option("--search <words>", "only titles with these words, or this number")
     .option("--page <number>", "a later 500 of each group")
     .action(async (options) => (await commands()).list(options));

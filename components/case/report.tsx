@@ -31,6 +31,7 @@ export function Report({ view }: { view: CaseView }) {
 
 function Triage({ triage, url }: { triage: CaseView["decision"]["triage"]; url: string }) {
   if (triage === null) return <p>Not triaged yet.</p>;
+  if (triage === "deferred") return <p>It is triaged once it is approved.</p>;
   if (typeof triage === "string")
     return <p>{triage === "budget" ? "Put off, as the budget is spent." : "The triage failed."}</p>;
   return (
