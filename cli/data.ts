@@ -30,7 +30,7 @@ export async function move(): Promise<void> {
   const embedded = { ...env, DATABASE_URL: undefined };
   requireDatabase(embedded);
   // It stays open, so that no server can start and write to it meanwhile.
-  const { db, close } = await openDatabase(embedded);
+  const { db, close } = await openDatabase(embedded, { migrations: false });
   const folder = await mkdtemp(join(env.DOCKET_DATA_DIR, "move-"));
   try {
     const file = join(folder, "backup.gz");

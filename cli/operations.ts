@@ -3,6 +3,7 @@ import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { z } from "zod";
 import type { Env } from "#lib/config/env.ts";
+import { messageOf } from "#lib/config/log.ts";
 import { backUp } from "#lib/data/backup.ts";
 import { forgetRepository } from "#lib/data/forget.ts";
 import { createDocket, type Docket, openDatabase } from "#lib/runtime.ts";
@@ -23,11 +24,15 @@ export function perform(docket: Docket, { name, input }: Call): Promise<unknown>
   return operations[z.enum(Object.keys(operations) as Name[]).parse(name)](docket, input);
 }
 
+export class Unopened extends Error {}
+
+const hasDatabase = (env: Env) => !!env.DATABASE_URL || existsSync(join(env.DOCKET_DATA_DIR, "postgres"));
+
 /** Opening would make an empty database, and a backup from the wrong folder would then seem to work. */
-export function requireDatabase({ DATABASE_URL, DOCKET_DATA_DIR }: Env): void {
-  if (DATABASE_URL || existsSync(join(DOCKET_DATA_DIR, "postgres"))) return;
+export function requireDatabase(env: Env): void {
+  if (hasDatabase(env)) return;
   throw new Error(
-    `There is no database in ${DOCKET_DATA_DIR}. Set DOCKET_DATA_DIR or DATABASE_URL as Docket has it.`,
+    `There is no database in ${env.DOCKET_DATA_DIR}. Set DOCKET_DATA_DIR or DATABASE_URL as Docket has it.`,
   );
 }
 
@@ -38,8 +43,11 @@ export async function operate<Of extends Name>(env: Env, name: Of, input: unknow
     return answer.result as Result<Of>;
   }
   if (name !== "doctor") requireDatabase(env);
-  // Looking at a shared database must not change its schema under the workers that use it.
-  const { db, close } = await openDatabase(env, env.DATABASE_URL ? { migrations: false } : {});
+  // A backup just after an upgrade must be of the old schema, and a shared one must not change under its workers.
+  const options = hasDatabase(env) ? { migrations: false as const } : {};
+  const { db, close } = await Promise.try(openDatabase, env, options).catch((error) => {
+    throw new Unopened(messageOf(error));
+  });
   try {
     return (await perform(
       createDocket(env, db, async () => {}),

@@ -14,6 +14,7 @@ command -v initdb >/dev/null || need_programs '/usr/lib/postgresql/*/bin/initdb'
 export PATH="$root/node_modules/.bin:$PATH"
 biome ci --error-on-warnings --colors=off
 tsc
+knip --no-progress
 need_cli_build
 need_web_build
 vitest run

@@ -20,6 +20,12 @@ export function splitModelName(name: string): { provider: string; id: string } {
   return { provider, id };
 }
 
+/** The gateway writes with dots the versions that Anthropic writes with dashes. People may write either. */
+function providersId(name: string): string {
+  const { provider, id } = splitModelName(name);
+  return provider === "anthropic" ? id.replaceAll(".", "-") : id;
+}
+
 const directProvider = (provider: string) =>
   Object.entries(providers).find(([known]) => known === provider)?.[1];
 
@@ -42,8 +48,9 @@ export function languageModel(env: Env, name: string): LanguageModel {
   }
   const direct = directProvider(provider);
   const apiKey = env.DOCKET_MODEL_API_KEY ?? (direct && env.variables[direct.key]);
-  if (direct && apiKey) return direct.create({ apiKey })(id);
-  if (env.variables.AI_GATEWAY_API_KEY || env.VERCEL) return gateway(name);
+  if (direct && apiKey) return direct.create({ apiKey })(providersId(name));
+  if (env.variables.AI_GATEWAY_API_KEY || env.VERCEL)
+    return gateway(name.replace(/^(anthropic\/.*-\d)-(\d)$/, "$1.$2"));
   const keys = direct ? `${direct.key} or AI_GATEWAY_API_KEY` : "DOCKET_MODEL_BASE_URL or AI_GATEWAY_API_KEY";
   throw new Unreachable(`There is no way to reach the model ${name}. Set ${keys}.`);
 }
