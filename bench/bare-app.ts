@@ -16,14 +16,15 @@ export async function serveBare(handlers: string[]) {
   const server = execa({
     cwd,
     reject: false,
+    ipc: true,
     env: { NODE_ENV: "production" },
   })`node --input-type=commonjs -e ${`
     const app = require("next")({ quiet: true });
     app.prepare().then(() => {
       const server = require("http").createServer(app.getRequestHandler());
-      server.listen(0, "127.0.0.1", () => console.log(server.address().port));
+      server.listen(0, "127.0.0.1", () => process.send(server.address().port));
     });`}`;
-  const [port] = await once(server.stdout, "data");
+  const port = await server.getOneMessage();
   return {
     url: `http://127.0.0.1:${Number(port)}`,
     async [Symbol.asyncDispose]() {
