@@ -11,8 +11,7 @@ import { protectedPaths } from "#lib/cases/change-rules.ts";
 import { parseSettings } from "#lib/config/settings.ts";
 import { configuredRegistries } from "#lib/sandbox/registries.ts";
 import { after, type FileChange, hasHeader, readDiff } from "#lib/screen/diff.ts";
-import { ownSecrets } from "#lib/screen/own-secrets.ts";
-import { type ScreenOptions, screen } from "#lib/screen/screen.ts";
+import { ownSecrets, type ScreenOptions, screen } from "#lib/screen/screen.ts";
 import { inScratch, inTurns, median, report, timed, usage } from "./compare.ts";
 
 const { values, positionals: repositories } = parseArgs({

@@ -1,4 +1,5 @@
 import pino from "pino";
+import { withoutSecrets } from "./secrets.ts";
 
 export const log = pino(
   {
@@ -10,8 +11,9 @@ export const log = pino(
   process.stderr,
 );
 
-/** A wrapped error's own message can quote a query with its parameters, so the cause speaks for it. */
+/** What of an error may be logged, stored or shown. */
 export function messageOf(error: unknown): string {
-  if (!(error instanceof Error)) return String(error);
-  return "query" in error && error.cause ? messageOf(error.cause) : error.message;
+  // A wrapped error's own message can quote a query with its parameters, so the cause speaks for it.
+  if (error instanceof Error && "query" in error && error.cause) return messageOf(error.cause);
+  return withoutSecrets(error instanceof Error ? error.message : String(error), process.env);
 }

@@ -1,36 +1,5 @@
-/** Docket's own secrets, which have no shape that a library could know. */
-import querystring from "node:querystring";
-
-/** Anything shorter would be found in ordinary text. */
-const minLength = 8;
-const secretName = /(^|_)(TOKEN|SECRET|PASSWORD|(API|PRIVATE|SIGNING|EVENT|ACCESS|SECRET)_KEY)(_FALLBACK)?$/;
-
-export function ownSecrets(variables: Record<string, string | undefined>): string[] {
-  const values = Object.entries(variables).flatMap(([name, value = ""]) =>
-    secretName.test(name) ? partsOf(value.trim()) : passwordIn(value),
-  );
-  return [...new Set(values)].filter((value) => value.length >= minLength);
-}
-
-/** Any one line of a key gives part of it away, while its first and last lines are in every key. */
-function partsOf(value: string): string[] {
-  const decoded = Buffer.from(value, "base64").toString();
-  const pem = [value, decoded].find((text) => text.includes("-----BEGIN"));
-  if (!pem) return [value];
-  const body = pem.replace(/-----[^-]+-----|\\[nr]|["\s]/g, "");
-  return [body, ...(body.match(/.{64}/g) ?? [])];
-}
-
-function passwordIn(address: string): string[] {
-  const url = URL.parse(address);
-  if (!url) return [];
-  const passwords = [
-    url.password,
-    querystring.unescape(url.password),
-    url.searchParams.get("password") ?? "",
-  ];
-  return passwords.filter((password) => ![url.username, "postgres", "password"].includes(password));
-}
+/** Finds Docket's own secrets, which have no shape that a library could know. */
+import { minLength } from "#lib/config/secrets.ts";
 
 /** Inside a longer text, a secret's base64 depends on its offset, and its neighbours change both ends. */
 function inBase64(bytes: Buffer): string[] {

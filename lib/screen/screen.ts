@@ -16,8 +16,8 @@ import { presentable } from "./present.ts";
 import { blindSpots, isMedia, patchFindings, textFindings } from "./rules.ts";
 import { type Secrets, secretsOf } from "./secrets.ts";
 
+export { ownSecrets } from "#lib/config/secrets.ts";
 export type { Evidence } from "./channels.ts";
-export { ownSecrets } from "./own-secrets.ts";
 
 export type ScreenOptions = {
   generate?: Generate;

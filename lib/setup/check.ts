@@ -1,7 +1,5 @@
-import type { Env } from "#lib/config/env.ts";
 import { messageOf } from "#lib/config/log.ts";
 import { printable } from "#lib/config/printable.ts";
-import { ownSecrets } from "#lib/screen/own-secrets.ts";
 
 /** `info` is a part that is switched off, or a fact worth knowing. Only `fail` stops Docket's work. */
 type Status = "ok" | "info" | "warn" | "fail";
@@ -20,7 +18,3 @@ export async function check(name: string, advice: string, look: () => Promise<Fi
 }
 
 const sentence = (text: string) => text.trim().replace(/\.?$/, ".");
-
-/** A provider's error can quote the key that it refused. */
-export const withoutSecrets = (text: string, { variables }: Env) =>
-  ownSecrets(variables).reduce((rest, secret) => rest.replaceAll(secret, "[secret]"), text);

@@ -1,10 +1,11 @@
 /** Tries each part that Docket depends on. It never throws: a fault is a failed check, with a hint. */
 import type { Env } from "#lib/config/env.ts";
+import { withoutSecrets } from "#lib/config/secrets.ts";
 import { probeConnectors } from "#lib/connectors/relay.ts";
 import { retentionDays } from "#lib/data/retention.ts";
 import { githubApp } from "#lib/github/app.ts";
 import type { Docket } from "#lib/runtime.ts";
-import { type Check, check, withoutSecrets } from "./check.ts";
+import { type Check, check } from "./check.ts";
 import { checkDatabase, checkMigrations } from "./checks/database.ts";
 import { checkGitHub } from "./checks/github.ts";
 import { checkJobs } from "./checks/jobs.ts";
@@ -41,7 +42,7 @@ export function diagnoseWithoutDatabase(env: Env, error: unknown): Promise<Check
 
 async function gather(env: Env, checks: Promise<Check | Check[]>[]): Promise<Check[]> {
   const all = [...(await Promise.all(checks)).flat(), ...notices(env)];
-  return all.map((each) => ({ ...each, hint: withoutSecrets(each.hint, env) }));
+  return all.map((each) => ({ ...each, hint: withoutSecrets(each.hint, env.variables) }));
 }
 
 function checkConnectors(env: Env): Promise<Check[]> {

@@ -1,9 +1,9 @@
 /** What each form of the set-up page does. An error's message is shown beside that form. */
 import { z } from "zod";
 import { readEnv } from "#lib/config/env.ts";
+import { withoutSecrets } from "#lib/config/secrets.ts";
 import { ifMissing, octokitFor } from "#lib/github/client.ts";
 import { keyVariable } from "#lib/models/model.ts";
-import { withoutSecrets } from "./check.ts";
 import { checkModel } from "./checks/models.ts";
 import { keep, outranked } from "./keep.ts";
 import { pollSuffix } from "./manifest.ts";
@@ -65,7 +65,7 @@ export async function chooseModel(session: Session, { model, key, baseUrl }: Mod
   refuseIfOutranked(session, chosen);
   const trial = readEnv({ ...env.variables, ...chosen });
   const { status, hint } = await checkModel("model", trial, model);
-  if (status !== "ok") throw new Error(withoutSecrets(hint, trial));
+  if (status !== "ok") throw new Error(withoutSecrets(hint, trial.variables));
   await keep(session, chosen);
   await goTo(session, "start");
 }
