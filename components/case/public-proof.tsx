@@ -17,7 +17,7 @@ export function PublicProof({ proof }: Pick<PublicCase, "proof">) {
       <p>{reason}</p>
       {runs.length > 0 && <ProofRuns runs={runs} />}
       {runs.some(({ command }) => !command) && (
-        <p className="text-quiet text-xs">The commands appear here once Docket has posted this proof.</p>
+        <p className="text-quiet text-xs">A command appears here once Docket has published it.</p>
       )}
       {repeat && (
         <Labelled label="To repeat it with the change applied, run">

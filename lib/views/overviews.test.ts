@@ -23,6 +23,8 @@ test("the costs agree with the ledger, and hold only the viewer's repositories",
 }) => {
   const caseId = await seedCase(db, 1, triaged, approved, ...proved({ verdict: "proven" }));
   const [mine, other] = [await seedRepository(db), await seedRepository(db, { id: 2, name: "other" })];
+  // The proof of a person's pull request is no fix of Docket's.
+  await db.insert(cases).values({ repositoryId: 1, subject: 2, track: "prove", provenAt: new Date() });
   async function spend(account, purpose, model, actual) {
     const id = await reserve(db, { budget, extraUsd: 0, ...account }, { purpose, model, usd: 9 });
     await settle(db, id, { estimated: false, ...actual });
@@ -137,7 +139,7 @@ test("the public page has a proof's commands only once the screen has cleared th
   const proof = {
     verdict: "reproduced",
     repeat,
-    runs: [{ command: repeat, failed: 1 }],
+    runs: [{ command: `${repeat} test/named-later.js` }, { command: repeat, failed: 1 }],
     notes: ["named in a note"],
   };
   const id = await seedCase(
@@ -150,10 +152,23 @@ test("the public page has a proof's commands only once the screen has cleared th
   );
   const page = () => readPublicCase(db, `${id}`);
 
-  expect((await page()).proof).toMatchObject({ verdict: "reproduced", runs: [{ failed: 1 }] });
+  expect((await page()).proof).toMatchObject({ verdict: "reproduced", runs: [{}, { failed: 1 }] });
   expect(JSON.stringify(await page())).not.toMatch(/named|budget/);
   await append(db, id, () => [{ type: "screened", hashes: [hashOf(repeat)], warnings: [] }]);
-  expect((await page()).proof).toMatchObject({ repeat, runs: [{ command: repeat }] });
+  expect((await page()).proof).toMatchObject({ repeat, runs: [{ command: "" }, { command: repeat }] });
+});
+
+test("a push does not make the model's variables public", async ({ database: { db } }) => {
+  const repeat = "TERM=chosen npx tape test/a.js";
+  const [sealed, proof] = proved({ verdict: "proven", repeat, runs: [{ command: "TERM=chosen npx tape" }] });
+  const withVariable = { ...sealed, candidate: { ...sealed.candidate, env: { TERM: "chosen" } } };
+  const pushed = { type: "pushed", candidateId: 1, commit: "abc", branch: "docket-issue-1" };
+  const id = await seedCase(db, 1, triaged, approved, withVariable, proof, pushed);
+  const page = () => readPublicCase(db, `${id}`);
+
+  expect(JSON.stringify(await page())).not.toContain("chosen");
+  await append(db, id, () => [{ type: "screened", hashes: [hashOf(repeat)], warnings: [] }]);
+  expect((await page()).proof).toMatchObject({ repeat, runs: [{ command: "TERM=chosen npx tape" }] });
 });
 
 test("news from any cursor is exactly what came after it", async ({ database: { db } }) => {

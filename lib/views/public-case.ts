@@ -55,18 +55,21 @@ export async function readPublicCase(db: Db, id: string) {
   };
 }
 
-/** The proof behind the board's verdict. A model can name files and write scripts, so its commands may be withheld. */
+/** The proof behind the board's verdict. A model names files, sets variables and writes scripts, so commands may be withheld. */
 function publicProof({ run, holds, hasReadPrivate }: Facts) {
   const proof = run?.head ? run.head.proof : (run?.candidate?.proof ?? run?.reproduction?.proof);
   if (!proof) return null;
   const { verdict, reason, baseCommit, repeat } = proof;
-  const isOnGitHub = run?.head && !run.published?.script && !hasReadPrivate;
-  const isShown = isOnGitHub || (repeat !== null && holds.byHash[hashOf(repeat)] === "cleared");
+  const isCleared = repeat !== null && holds.byHash[hashOf(repeat)] === "cleared";
+  // A commit shows the names of its files, but not the script and the variables that they ran with.
+  const { script, env = {} } = run?.published ?? {};
+  const isOnGitHub = run?.head && !hasReadPrivate && (isCleared || !(script || Object.keys(env).length));
+  const isShown = (command: string | null) => isOnGitHub || (isCleared && command === repeat);
   return {
     verdict,
     reason,
     baseCommit,
-    repeat: isShown ? repeat : null,
-    runs: proof.runs.map((each) => (isShown ? each : { ...each, command: "" })),
+    repeat: isShown(repeat) ? repeat : null,
+    runs: proof.runs.map((each) => (isShown(each.command) ? each : { ...each, command: "" })),
   };
 }

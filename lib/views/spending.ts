@@ -1,5 +1,5 @@
 /** What was spent, from the ledger's daily sums. */
-import { and, type Column, desc, gte, inArray, type SQL, sql } from "drizzle-orm";
+import { and, type Column, desc, eq, gte, inArray, type SQL, sql } from "drizzle-orm";
 import type { PgColumn } from "drizzle-orm/pg-core";
 import type { Db } from "#db/connect.ts";
 import { spending } from "#db/console-schema.ts";
@@ -47,7 +47,14 @@ export async function readSpending(db: Db, maintained: Repository[], query: Peri
     by(spending.repositoryId),
     by(spending.model),
     by(spending.purpose),
-    db.$count(cases, and(inArray(cases.repositoryId, idsOf(repositories)), gte(cases.provenAt, start))),
+    db.$count(
+      cases,
+      and(
+        inArray(cases.repositoryId, idsOf(repositories)),
+        eq(cases.track, "fix"),
+        gte(cases.provenAt, start),
+      ),
+    ),
     readBudgets(db, repositories),
   ]);
   const { usd = 0, estimatedCalls = 0, calls = 0, fresh = 0, read = 0, written = 0 } = sums ?? {};
