@@ -1,9 +1,7 @@
 /** Text from outside. It is never parsed as markup, and nothing in it is hidden from the reader. */
-import { printable } from "#lib/config/printable.ts";
+import { visible } from "#lib/screen/visible.ts";
 
-/** Escapes are spelled out and not dropped: a dropped sequence could carry words that a model still reads. */
-export const visible = (text: string) =>
-  printable(text.replaceAll("\u001b", "\\u001b").replaceAll("\u009b", "\\u009b"));
+export { visible };
 
 const codeSpan = /(^```\w{0,12}\n.*?\n```$|`[^`\n]+`)/ms;
 

@@ -1,5 +1,6 @@
 /** Cases for a terminal. Outside text is kept to one line or set off by a bar, so it cannot pose as Docket's. */
 import { cut } from "#lib/messages/markdown.ts";
+import { visible } from "#lib/screen/visible.ts";
 import type { CaseView } from "#lib/views/case.ts";
 import { ago, dollars } from "#lib/views/figures.ts";
 import type { CaseSummary } from "#lib/views/summary.ts";
@@ -9,9 +10,9 @@ import type { Item } from "./stream.ts";
 
 const oneLine = (text: string, length = 200) => cut(text.trim().replace(/\s*[\r\n]\s*/g, " ⏎ "), length);
 const quoted = (text: string) =>
-  text
+  visible(text)
     .trim()
-    .split(/\r?\n/)
+    .split("\n")
     .map((line) => `  │ ${line}`);
 
 function columns(rows: string[][]): string[] {
@@ -63,7 +64,7 @@ export function caseLines(view: Sent<CaseView>, site: string): string[] {
     oneLine(command),
   ]);
   return [
-    `${view.repo}#${view.number}  ${oneLine(view.title)}`,
+    `${view.repo}#${view.number}  ${oneLine(visible(view.title), Infinity)}`,
     ...columns(Object.entries(facts).flatMap(([name, value]) => (value ? [[name, value]] : []))),
     ...part("The author or Docket said", detail ? quoted(detail) : []),
     ...part(`Report, by ${report.author}`, quoted(report.body || "No description.")),
