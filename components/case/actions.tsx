@@ -5,7 +5,7 @@ type Props = { id: number; decision: Decision; back: string; isPrimary?: boolean
 
 /** The buttons for whatever a maintainer can decide about a case now. Held writes have their own. */
 export function CaseActions({ id, decision, back, isPrimary }: Props) {
-  const { actions, reportHash, candidateId, commit, isBudgetSpent } = decision;
+  const { actions, reportHash, candidateId, commit, isBudgetSpent, hasOnlyReproduced } = decision;
   const has = (name: ActionName) => actions.includes(name);
   const to = (name: ActionName) => ({ to: `cases/${id}/${name}`, back });
   const main = { isPrimary: isPrimary && !isBudgetSpent, shown: { reportHash } };
@@ -17,6 +17,11 @@ export function CaseActions({ id, decision, back, isPrimary }: Props) {
         </ActionButton>
       )}
       {isBudgetSpent && <BudgetForm id={id} decision={decision} back={back} isPrimary={isPrimary} />}
+      {has("approve") && hasOnlyReproduced && (
+        <ActionButton {...to("approve")} shown={{ reportHash }} title="Let Docket go on to a pull request">
+          Fix it
+        </ActionButton>
+      )}
       {has("retry") ? (
         <ActionButton {...to("retry")} {...main} shortcut="a" title="Let Docket try again">
           Retry

@@ -15,6 +15,7 @@ export function decisionOf(facts: Facts, row: Pick<CaseRow, "failures">) {
   return {
     actions: actionsFor(facts, row),
     isBudgetSpent: stageOf(facts) === "budget-spent",
+    hasOnlyReproduced: hasOnlyReproduced(facts),
     waitsFor: waitsFor(facts) ?? (facts.holds.open[0] ? describeHold(facts.holds.open[0]) : null),
     handOff: facts.handOff ? { cause: facts.handOff.cause, detail: facts.handOff.detail } : null,
     question: activeRun(facts)?.question ?? null,
@@ -27,8 +28,15 @@ export function decisionOf(facts: Facts, row: Pick<CaseRow, "failures">) {
   };
 }
 
-/** GitHub's times are whole seconds, so only the text itself can tell two edits apart. */
-export const reportHash = ({ report }: Facts) => hash("sha256", JSON.stringify([report.title, report.body]));
+/**
+ * GitHub's times are whole seconds, so only the text itself can tell two edits apart. The last approval and stop
+ * are part of it, so that a page from before a colleague's cancel cannot start the case again.
+ */
+export const reportHash = ({ report, run, stop }: Facts) =>
+  hash("sha256", JSON.stringify([report.title, report.body, run?.approvals.at(-1)?.id, stop?.id]));
+
+/** An approval then starts a fix, where a retry only reproduces again. */
+export const hasOnlyReproduced = (facts: Facts) => facts.run?.goal === "reproduce" && !activeRun(facts);
 
 export function actionsFor(facts: Facts, { failures }: Pick<CaseRow, "failures">): ActionName[] {
   const run = activeRun(facts);

@@ -1,13 +1,14 @@
 /** What the console can do to a case, by name. The pages' forms and the JSON API both end here. */
 import { z } from "zod";
 import type { CaseRow } from "#db/schema.ts";
+import type { Goal } from "#lib/cases/events.ts";
 import type { Facts } from "#lib/cases/facts.ts";
 import { readFacts } from "#lib/cases/log.ts";
 import { findRepository } from "#lib/cases/repositories.ts";
 import { approve, cancel, decideHold, instruct, raiseBudget, release, waive } from "#lib/intake/actions.ts";
 import { retryNow } from "#lib/intake/retries.ts";
 import type { Docket } from "#lib/runtime.ts";
-import { type ActionName, actionsFor, reportHash } from "#lib/views/decision.ts";
+import { type ActionName, actionsFor, hasOnlyReproduced, reportHash } from "#lib/views/decision.ts";
 import { number } from "./context.ts";
 
 type Target = { docket: Docket; row: CaseRow; by: string };
@@ -35,19 +36,21 @@ const text = z.string({ error: "expected text" });
 const shownReport = z.object({ reportHash: text.optional() });
 
 /** An edit after the maintainer read the report must not ride on their approval. */
-async function approveAsShown({ docket, row, by }: Target, shown: string | undefined, facts: Facts) {
-  if (shown !== undefined && shown !== reportHash(facts)) return false;
+async function approveAsShown({ docket, row, by }: Target, shown: string | undefined, goal?: Goal) {
   const repository = await findRepository(docket.db, row.repositoryId);
   if (!repository || !(await docket.forge(repository).issue(row.subject))?.isOpen) return false;
-  return approve(docket, row.id, { by, via: "console", report: facts.report });
+  // Someone else may have acted while GitHub answered.
+  const facts = await readFacts(docket.db, row.id);
+  if (shown !== undefined && shown !== reportHash(facts)) return false;
+  return approve(docket, row.id, { by, via: "console", report: facts.report, goal });
 }
 
 export const approval = action(
   "approve",
   shownReport,
   async (target, shown, facts) =>
-    (await approveAsShown(target, shown.reportHash, facts)) &&
-    (facts.run ? "retried the case" : "approved: fix"),
+    (await approveAsShown(target, shown.reportHash)) &&
+    (facts.run && !hasOnlyReproduced(facts) ? "retried the case" : "approved: fix"),
 );
 
 export const actions: Action<unknown>[] = [
@@ -56,7 +59,7 @@ export const actions: Action<unknown>[] = [
   action("retry", shownReport, async (target, shown, facts) => {
     const isStopped = actionsFor(facts, target.row).includes("approve");
     const retried = isStopped
-      ? approveAsShown(target, shown.reportHash, facts)
+      ? approveAsShown(target, shown.reportHash, facts.run?.goal)
       : retryNow(target.docket, target.row.id);
     return (await retried) && "retried the case";
   }),
