@@ -15,12 +15,15 @@ export const parts = {
     label: "docket",
     turns: () => [writeFailingTest, note, editFix, submitFix],
   },
-  // It is cancelled while its question is being screened.
+  // It is cancelled while its reply is being screened.
   cancel: {
     ends: ["cancelled"],
     repo: "library",
-    label: "docket",
-    turns: (title) => [call("ask_reporter", { question: `Which number, in ${title}?` })],
+    asker: "maintainer",
+    turns: (title) => [
+      call("reply", { text: `Which number, in ${title}?` }),
+      call("ask_reporter", { question: "Well?" }),
+    ],
   },
   ticket: {
     ends: ["skipped"],
@@ -29,7 +32,7 @@ export const parts = {
     turns: (title) => [ticket(title), call("decline", { reason: "It is filed." })],
   },
   // An outsider asks, and gets one reply.
-  refuse: { ends: ["awaiting-approval"], repo: "library", comment: "@docket-demo fix" },
+  refuse: { ends: ["awaiting-approval"], repo: "library", asker: "outsider" },
   spend: {
     ends: ["budget-spent", "handed-off"],
     repo: "frugal",
@@ -51,7 +54,7 @@ export const titleOf = (index) => `${Object.keys(parts)[index % Object.keys(part
 
 export const partOf = (title) => title.split("-")[0];
 
-/** `onQuestion` is awaited while the screen reads a case's question. */
+/** `onQuestion` is awaited while the screen reads a case's reply. */
 export async function play(request, onQuestion) {
   const text = request.messages.map((message) => message.text).join("\n");
   switch (purposeOf(request)) {

@@ -66,14 +66,14 @@ export async function runFaults({ directory, count, seed, without, say = () => {
   async function openNext() {
     if (issues.length === count) return;
     const title = titleOf(issues.length);
-    const { repo, label, comment } = parts[partOf(title)];
+    const { repo, label, asker } = parts[partOf(title)];
     const issue = await repos[repo].openIssue({ ...report, title });
     issues.push(issue);
     // Each reply is made once although GitHub's answer is lost, which only the look before a resend can ensure.
     const isReply = ({ method, path, body }) =>
       method === "POST" && path.endsWith(`/${issue.number}/comments`) && body.includes("write access");
-    if (comment) github.intercept(isReply, { drop: true });
-    await (label ? issue.addLabel(label) : issue.comment(comment, { by: "outsider" }));
+    if (asker === "outsider") github.intercept(isReply, { drop: true });
+    await (label ? issue.addLabel(label) : issue.comment("@docket-demo fix", { by: asker }));
   }
 
   /** Replaces dead workers, cuts waits short, and releases whatever is held, as a maintainer would. */
@@ -118,7 +118,7 @@ export async function runFaults({ directory, count, seed, without, say = () => {
   let [deck, progress, calmTicks] = [[], 0, 0];
   // A fault for every few events, so that a slow machine gets no more of them than a fast one.
   const mostFaults = Math.max(Object.keys(faults).length, 2 * count);
-  for (let tick = 1, total = 0, movedAt = Date.now(), lastEvents = 0; calmTicks < 3; tick++) {
+  for (let tick = 1, total = 0, movedAt = Date.now(), lastEvents = 0; calmTicks < 6; tick++) {
     await sleep(tickMs);
     const { working, isQuiet } = await tend();
     if (working < mostAtWork) await openNext();
