@@ -1,5 +1,4 @@
 /** Bare route handlers, in an app of their own under the same server as Docket's. */
-import { once } from "node:events";
 import { mkdir, rm, writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { execa } from "execa";

@@ -1,5 +1,5 @@
 import { existsSync } from "node:fs";
-import { mkdtemp, rm } from "node:fs/promises";
+import { mkdtemp, rename, rm } from "node:fs/promises";
 import { join, resolve } from "node:path";
 import { readEnv } from "#lib/config/env.ts";
 import { backUp } from "#lib/data/backup.ts";
@@ -38,11 +38,13 @@ export async function move(): Promise<void> {
     console.log(
       `Copied ${summary(await restoreInto(env, file))}. Start Docket with this DATABASE_URL from now on.`,
     );
-    console.log(`Once it works, you can delete ${join(env.DOCKET_DATA_DIR, "postgres")}.`);
   } finally {
     await rm(folder, { recursive: true });
     await close();
   }
+  const old = join(env.DOCKET_DATA_DIR, "postgres");
+  await rename(old, `${old}.moved`);
+  console.log(`Once it works, you can delete ${old}.moved.`);
 }
 
 export async function forget(repository: string, { yes = false }: { yes?: boolean }): Promise<void> {

@@ -96,6 +96,12 @@ export async function openEmbedded(
   const { drizzle } = await import("drizzle-orm/pglite");
   const { migrate } = await import("drizzle-orm/pglite/migrator");
   if (directory) mkdirSync(directory, { recursive: true, mode: 0o700 });
+  // Run from the old copy, Docket would repeat what it has done since.
+  const moved = directory && join(directory, "postgres.moved");
+  if (moved && existsSync(moved))
+    throw new Error(
+      `This data was moved to a Postgres server. Set DATABASE_URL, or rename ${moved} to go back.`,
+    );
   const unlock = directory ? lockFolder(directory) : undefined;
   const dataDir = directory && join(directory, "postgres");
   if (dataDir && !existsSync(/* turbopackIgnore: true */ dataDir)) {

@@ -196,6 +196,7 @@ test("every page is accessible, fits a phone, and keeps markup as text", async (
   const others = [
     "costs",
     "outcomes",
+    "backlog",
     "repositories",
     `repositories/${repo.id}`,
     "audit",

@@ -1,8 +1,8 @@
 /** Deletes all that Docket holds of one repository. Nothing changes on GitHub. */
 import { and, eq, inArray, isNull, like, type SQL, sql } from "drizzle-orm";
 import { z } from "zod";
-import { readTables } from "#db/catalogue.ts";
 import type { Db } from "#db/connect.ts";
+import { audit } from "#db/console-schema.ts";
 import { cases, deliveries, type Repository, repositories } from "#db/schema.ts";
 import { ownerOf } from "#lib/cases/sandboxes.ts";
 import { sourceOf } from "#lib/engine/steps/sandboxes.ts";
@@ -83,10 +83,7 @@ async function deleteRows(tx: Db, repositoryId: number, isOwnDelivery: SQL): Pro
       repositoryId: null,
     })
     .where(isOwnDelivery);
-  // Most rows follow by cascade, but some tables, such as the audit log, have the column and no reference.
-  for (const { name, columns } of (await readTables(tx)).reverse()) {
-    if (columns.some((column) => column.name === "repository_id"))
-      await tx.execute(sql`delete from ${sql.identifier(name)} where repository_id = ${repositoryId}`);
-  }
+  // All other rows follow by cascade.
+  await tx.delete(audit).where(eq(audit.repositoryId, repositoryId));
   await tx.delete(repositories).where(eq(repositories.id, repositoryId));
 }

@@ -1,5 +1,6 @@
 import { createHmac, timingSafeEqual } from "node:crypto";
 import { log, messageOf } from "#lib/config/log.ts";
+import { readOnlyReason } from "#lib/config/preview.ts";
 import { readBody } from "#lib/limits/bodies.ts";
 import type { Docket } from "#lib/runtime.ts";
 import { storeDelivery } from "./store.ts";
@@ -18,6 +19,9 @@ export async function receiveWebhook(
   const body = await readBody(request);
   if (body instanceof Response) return body;
   if (!isSigned(body, signature, secret)) return answer(401, "The signature does not match the body.");
+
+  const readOnly = readOnlyReason(env);
+  if (readOnly) return answer(503, readOnly);
 
   const guid = request.headers.get("x-github-delivery");
   const event = request.headers.get("x-github-event");

@@ -1,5 +1,6 @@
 import type { Repository } from "#db/schema.ts";
-import { settingsOf, settingsToActOn } from "#lib/cases/repositories.ts";
+import { settingsToActOn } from "#lib/cases/repositories.ts";
+import type { Env } from "#lib/config/env.ts";
 import { log } from "#lib/config/log.ts";
 import { parseSettings, type Settings, settingsPath } from "#lib/config/settings.ts";
 import type { Docket } from "#lib/runtime.ts";
@@ -11,15 +12,15 @@ import { fullName, siteOf } from "./summary.ts";
 export type RepositorySummary = ReturnType<typeof summarizeRepository>;
 export type RepositoryView = Awaited<ReturnType<typeof readRepository>>;
 
-export function summarizeRepository(repository: Repository) {
+export function summarizeRepository(repository: Repository, env: Env) {
   const { id, isPrivate, dryRun, pausedBy, defaultBranch } = repository;
-  const settingsError = settingsOf(repository).error ?? null;
+  const { settings, error: settingsError = null } = settingsToActOn(repository, env);
   return {
     id,
     repo: fullName(repository),
     url: siteOf(repository),
     isPrivate,
-    dryRun,
+    dryRun: dryRun || settings.dryRun,
     pausedBy,
     defaultBranch,
     settingsError,
@@ -30,7 +31,7 @@ export async function readRepository(docket: Docket, repository: Repository) {
   const defaults = new Map(linesOf(parseSettings("")));
   const branch = repository.defaultBranch.split("/").map(encodeURIComponent).join("/");
   return {
-    ...summarizeRepository(repository),
+    ...summarizeRepository(repository, docket.env),
     settingsUrl: repository.settings.length ? `${siteOf(repository)}/blob/${branch}/${settingsPath}` : null,
     settings: linesOf(settingsToActOn(repository, docket.env).settings).map(([name, value]) => ({
       name,

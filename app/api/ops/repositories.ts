@@ -11,7 +11,10 @@ export const repositoryRoutes = new Hono<Ops>().basePath("/repositories");
 
 repositoryRoutes.get("/", async (c) => {
   const { repositories, unanswered } = await maintainedRepositories(c.var.docket, c.var.viewer, "all");
-  return c.json({ repositories: repositories.map(summarizeRepository), incomplete: unanswered });
+  return c.json({
+    repositories: repositories.map((each) => summarizeRepository(each, c.var.docket.env)),
+    incomplete: unanswered,
+  });
 });
 
 repositoryRoutes.get("/:id", async (c) => c.json(await readRepository(c.var.docket, c.var.repository)));
