@@ -6,6 +6,7 @@ import { existsSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { parseArgs } from "node:util";
 import { execa } from "execa";
+import { runners } from "#lib/proof/runners/runners.ts";
 import { isTestPath } from "#lib/proof/test-paths.ts";
 import type { Proof } from "#lib/proof/types.ts";
 import { remove } from "#lib/sandbox/files.ts";
@@ -41,6 +42,17 @@ async function cloneAndInstall(repo: string, fix: string, cwd: string) {
   await execa("bash", ["-ec", values.install ?? usual], { cwd });
 }
 
+/** Docket pays neither for npx nor for coverage, so the script does not. It fails if any part does. */
+function asDocketRuns(command: string): string {
+  const parts = command.split("; ").map((part) =>
+    part
+      .replace(/\bnpx jest\b/, "jest --coverage=false")
+      .replace(/^npx tap\b/, () => runners.tap.command("tap", ""))
+      .replace(/\bnpx /, ""),
+  );
+  return `${parts.map((part) => `{ ${part}; } || failed=1`).join("\n")}\nexit $failed`;
+}
+
 /** Gives the time that its builds took. */
 async function repeatRuns({ runs, testFiles }: Proof, fix: string, cwd: string): Promise<number> {
   const git = (...args: string[]) => execa("git", args, { cwd });
@@ -57,10 +69,8 @@ async function repeatRuns({ runs, testFiles }: Proof, fix: string, cwd: string):
       const { build } = values;
       if (build) buildMs += await timed(() => execa("bash", ["-ec", build], { cwd }));
     }
-    // Docket starts the runner itself, so the script does not pay for npx either.
-    const direct = command.replaceAll(/\bnpx /g, "");
     const options = { cwd, preferLocal: true, reject: false, all: true } as const;
-    const { exitCode, all } = await execa("bash", ["-c", direct], options);
+    const { exitCode, all } = await execa("bash", ["-c", asDocketRuns(command)], options);
     // A baseline whose runs end early would not be doing the same work.
     if (failed > 0 && exitCode === 0) throw new Error(`${command} should have failed:\n${all.slice(-2000)}`);
     if (failed === 0 && exitCode !== 0)

@@ -31,6 +31,7 @@ export function plan(base: Files, change: Files, project: ProofRequest["project"
 export function judged(
   planned: Plan,
   results: (row: Trial["row"], suite: number) => Reported[],
+  lacksIn: (row: Trial["row"]) => string[] = () => [],
 ): Judgement & { trials: Trial[] } {
   const trials: Trial[] = [];
   const rules = judge(planned);
@@ -39,7 +40,7 @@ export function judged(
     trials.push(...asked.value);
     const runs = asked.value.map(({ row, targets }) => {
       const tests = targets.flatMap(({ suite }) => identify(suite, results(row, suite)));
-      return { tests, command: "", ms: 0, logTail: "" };
+      return { tests, command: "", ms: 0, logTail: "", lacks: lacksIn(row) };
     });
     asked = rules.next(runs);
   }

@@ -23,7 +23,7 @@ export function changesOf({ base, head }: Inspection): Change[] {
   });
 }
 
-export function onlyIn(file: File | undefined, other: File | undefined): string[] {
+function onlyIn(file: File | undefined, other: File | undefined): string[] {
   const linesOf = (text = "") => text.split("\n").flatMap((line) => line.trim() || []);
   const unmatched = Map.groupBy(linesOf(other?.text), (line) => line);
   return linesOf(file?.text).filter((line) => !unmatched.get(line)?.pop());

@@ -1,6 +1,5 @@
 /** What the text of a change shows and a runner's report does not. */
 import type { Change } from "./changes.ts";
-import { editsOnlyInputs } from "./inputs.ts";
 import type { File } from "./inspect.ts";
 import { readsAsText } from "./reads-source.ts";
 import { captures, clipped, wordsOf } from "./text.ts";
@@ -22,8 +21,6 @@ export type Clues = {
   newNames: string[];
   /** From each use of an export that the fix adds to the end of the test that uses it. */
   afterNewExports: Span[];
-  /** Test files whose old lines differ only in the values that they feed in, and in no check. */
-  newInputs: string[];
   /** Whether the new tests make claims about types. */
   assertsTypes: boolean;
 };
@@ -94,7 +91,6 @@ export function findClues(tests: Change[], source: Change[]): Clues {
       ...new Set(source.flatMap(newWordsIn).filter((word) => used.has(word))),
     ],
     afterNewExports: tests.flatMap((test) => spansAfter(newExports, test)),
-    newInputs: tests.filter(editsOnlyInputs).map(({ path }) => path),
     assertsTypes: added.some((line) => typeAssertion.test(line)),
   };
 }

@@ -3,6 +3,7 @@ import { workTree } from "#lib/sandbox/sandbox.ts";
 import { plan } from "#testing/plans.ts";
 import { excuseFor } from "./excuses.ts";
 import type { Test } from "./results.ts";
+import { exitCodeTest } from "./runners/command.ts";
 
 const file = "test/a.test.js";
 
@@ -47,4 +48,9 @@ test.for([
   const planned = plan({}, { [file]: "new" });
   expect(excuseFor(failure(error, "lib.js"), planned)).toBeUndefined();
   expect(excuseFor(failure(error, "lib.js"), planned, ["@docs/tool"])).toBe(excuse);
+});
+
+test("a syntax error that TSTyche reports is no reproduction", () => {
+  const script = { ...failure("Exit code 1.\nError: ')' expected. ts(1005)"), name: [exitCodeTest] };
+  expect(excuseFor(script, plan({}, { [file]: "new" }))).toBe("unloadable");
 });

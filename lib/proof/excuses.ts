@@ -45,7 +45,7 @@ export function excuseFor(test: Test, plan: Plan, lacks: string[] = []): Excuse 
 
   const isScript = test.name[0] === exitCodeTest;
   const isUnparsed =
-    /SyntaxError.*\n\s+at .*node:internal\/(modules|vm)|^(Syntax|Indentation)Error: (invalid|unexpected|expected|'.' was)|: syntax error/m.test(
+    /SyntaxError.*\n\s+at .*node:internal\/(modules|vm)|^(Syntax|Indentation)Error: (invalid|unexpected|expected|'.' was)|: syntax error|\bts\(1[01]\d\d\)/m.test(
       message,
     );
   if (isScript && (isUnparsed || /^Exit code 12[67]\./.test(message))) return "unloadable";

@@ -43,18 +43,7 @@ test.for([
   expect(judged(planned, (row, suite) => (suite === 0 ? goodFix(row) : step(row))).reason).toBe(reason);
 });
 
-test.for([
-  ['keys.press("A");\nassert.equal(keys.last, "A");', "proven"],
-  ['keys.press("a");\nassert.equal(keys.last, "a");', "weakened"],
-  ['keys.press("A");\nreturn;\nassert.equal(keys.last, "A");', "weakened"],
-] as const)("a test that the fix breaks, edited to pass either way as %j, is %s", ([edited, reason]) => {
-  const base = {
-    ...project("node --test"),
-    "test/old.js": 'keys.press("a");\nassert.equal(keys.last, "A");',
-  };
-  const judgement = judged(plan(base, { ...fix, "test/old.js": edited }), (row) =>
-    row === "old-tests" ? [result("test/old.js", "old", false)] : goodFix(row),
-  );
-  expect(judgement.reason).toBe(reason);
-  expect(judgement.notes).toEqual(reason === "proven" ? [expect.stringMatching(/^Changed input.*old$/)] : []);
+test.for(["before", "after"])("a dependency that is left out only %s the fix is not the fix", (side) => {
+  const lacksIn = (row: Trial["row"]) => (row === side ? ["ms"] : []);
+  expect(judged(plan(project("node --test"), fix), goodFix, lacksIn).reason).toBe("notInstalled");
 });

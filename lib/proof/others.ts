@@ -61,11 +61,7 @@ export function* othersHold(plan: Plan, baseline: Baseline): Judging<Judgement> 
   if (removed.length > 0) return { reason: "removed", broken: asOld(removed) };
   // A test that expects the new behaviour fails without the fix. One that passes either way was loosened.
   const loosened = lapsed.filter((test) => passedIn(before, test) || inSameFile(before, test).length === 0);
-  const editsHelpers = plan.testFiles.some(
-    ({ path, is }) => is !== "added" && !control.tests.some(({ file }) => file === path),
-  );
-  const weakened = loosened.filter(({ file }) => editsHelpers || !plan.clues.newInputs.includes(file));
-  if (weakened.length > 0) return { reason: "weakened", broken: asOld(weakened) };
+  if (loosened.length > 0) return { reason: "weakened", broken: asOld(loosened) };
   // Tests that the old run never reached may be broken, and their edits may hide it.
   const stopped = (old?.tests ?? []).filter((test) => test.unnamed && !inRun(control, test));
   if (stopped.length > 0) return { reason: "unchecked", broken: stopped };
@@ -75,8 +71,7 @@ export function* othersHold(plan: Plan, baseline: Baseline): Judging<Judgement> 
     (test) => !test.unnamed && whole.some((target) => target.suite === test.suite) && !inRun(suite, test),
   );
   const notes = [
-    ...notesOn("Changed expectation", lapsed.filter((test) => !loosened.includes(test)).map(titleOf)),
-    ...notesOn("Changed input; with the old one it fails at the head", loosened.map(titleOf)),
+    ...notesOn("Changed expectation", lapsed.map(titleOf)),
     ...notesOn("Removed or renamed", gone.map(titleOf)),
     ...notesOn("Not run by the project's own test command", outside.map(titleOf)),
   ];

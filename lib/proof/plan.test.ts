@@ -184,3 +184,11 @@ test("a minified file of two megabytes does not hold a plan up", () => {
   const word = "a".repeat(2_000_000);
   expect(plan({}, { "src/a.js": word, "test/a.test.js": `x.toString();${word}` }).addsTests).toBe(true);
 });
+
+test("a file that nyc preloads cannot be the fix", () => {
+  const base = {
+    "package.json": { scripts: { test: "nyc --require ./register.js mocha" } },
+    "register.js": "",
+  };
+  expect(plan(base, { "register.js": "patches", "test/a.test.js": "new" }).changesSource).toBe(false);
+});

@@ -122,9 +122,11 @@ export function makePlan(inspection: Inspection, request: ProofRequest): Plan {
 }
 
 /** The files that a suite's command runs or preloads. */
-function filesNamedBy({ dir, words, runner }: Suite): string[] {
-  const names = splitCommands(words.join(" "))
-    .flat()
+function filesNamedBy({ dir, env, words, runner }: Suite): string[] {
+  const preloads = env.flatMap(
+    (setting) => /^NODE_OPTIONS=(.*)/s.exec(unquote(setting))?.[1]?.split(/\s+/) ?? [],
+  );
+  const names = [...splitCommands(words.join(" ")).flat(), ...preloads]
     .map((word) => unquote(word).replace(/^--[\w-]+=/, ""))
     .flatMap((word) => (word === "make" ? ["Makefile"] : /^(?!-).*[./]/.test(word) ? [word] : []));
   return runner === "pytest" || runner === "go" ? [] : names.map((name) => posix.join(dir, name));

@@ -14,10 +14,7 @@ export const reasons = {
   flakySuite: ["flaky", "Two runs of the whole suite at the head disagree on which tests fail."],
 
   missing: ["inconclusive", "At the base the new tests fail only for want of a module or an export."],
-  notInstalled: [
-    "inconclusive",
-    "The new tests may fail only for want of a dependency that could not be fetched.",
-  ],
+  notInstalled: ["inconclusive", "The new tests' result may turn on a dependency that could not be fetched."],
   unloadable: ["inconclusive", "At the base the new tests fail to load or crash outside any test."],
   faulty: ["inconclusive", "At the base the new tests fail on a mistake in the tests themselves."],
   offline: ["inconclusive", "The new tests need the network, which a proof does not have."],

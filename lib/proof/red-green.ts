@@ -53,7 +53,9 @@ export function* redThenGreen(
 
   const [after, afterAgain] = yield* runAll(trial("after", 1, focus), trial("after", 2, focus));
   if (after.digest !== before.digest) return { ...red, reason: "rewritten" };
-  if (before.lacks?.some((name) => !after.lacks?.includes(name))) return { ...red, reason: "notInstalled" };
+  // Leaving a dependency out, or getting it back, can turn a test green as well as any fix.
+  if (new Set(before.lacks).symmetricDifference(new Set(after.lacks)).size > 0)
+    return { ...red, reason: "notInstalled" };
   const wavering = failures.filter((test) => passedIn(after, test) !== passedIn(afterAgain, test));
   if (wavering.length > 0) {
     return { ...red, reason: "flakyAfter", notes: notesOn("Passed only once", wavering.map(titleOf)) };

@@ -3,17 +3,22 @@ import { sandboxes } from "#testing/proofs.ts";
 import { repository } from "#testing/workspaces.ts";
 import { findBuild } from "./build.ts";
 import { managerOf } from "./managers.ts";
+import { installInputs } from "./packages.ts";
 import { survey } from "./survey.ts";
 import type { Focus } from "./types.ts";
 
-async function buildOf(files: Record<string, string | object>, focus?: Focus) {
+async function surveyOf(files: Record<string, string | object>) {
   const texts = Object.entries(files).map(([path, content]) => [
     path,
     typeof content === "string" ? content : JSON.stringify(content),
   ]);
   const { base, host } = repository(Object.fromEntries(texts));
   const sandbox = await sandboxes.create("survey", { history: { source: host.source, commits: [base] } });
-  const surveyed = await survey(sandbox, { commit: base }, host);
+  return survey(sandbox, { commit: base }, host);
+}
+
+async function buildOf(files: Record<string, string | object>, focus?: Focus) {
+  const surveyed = await surveyOf(files);
   return findBuild(surveyed, managerOf(surveyed), focus);
 }
 
@@ -97,4 +102,12 @@ test("a monorepo builds only what is tested, and may fail in a package that the 
   expect(await buildOf(files, { tested: ["core", "app"], changed: ["core/src"] })).toBe(
     "(cd 'core' && npm run build) && { (cd 'app' && npm run build) || note 'This package does not build: app'; }",
   );
+});
+
+test("a folder that Yarn copies decides the environment, even without `file:` before its path", async () => {
+  const inputsWith = async (text: string) => {
+    const files = { "package.json": { dependencies: { util: "./util" } }, "util/index.js": text };
+    return installInputs(await surveyOf(files), true).inputs;
+  };
+  expect(await inputsWith("one")).not.toEqual(await inputsWith("two"));
 });

@@ -97,7 +97,7 @@ function copiedByRequest({ heads }: Survey, packages: Map<string, Manifest>): st
   const used = new Set([...packages.values()].flatMap((manifest) => Object.keys(dependenciesOf(manifest))));
   const injected = [...packages].filter(([, { name = "" }]) => injects && used.has(name));
   const overrides = ["overrides", "resolutions", "pnpm"].map((field) => packages.get(".")?.[field]);
-  const replaced = `${JSON.stringify(overrides)}${settings}`.matchAll(/\bfile:([^\s"']+)/g);
+  const replaced = `${JSON.stringify(overrides)}${settings}`.matchAll(/(?:\bfile:|:"(?=\.\.?\/))([^\s"']+)/g);
   return [
     ...injected.map(([folder]) => folder),
     ...[...replaced].map(([, path = ""]) => posix.join(path, ".")),
@@ -115,7 +115,7 @@ export function installInputs(survey: Survey, copiesFolders: boolean): Pick<Reci
     const { dependencies, devDependencies, optionalDependencies, peerDependencies } = manifest;
     const groups = [dependencies, devDependencies, optionalDependencies, peerDependencies].map((group) =>
       Object.entries(group).map(([name, range]) => {
-        const local = /^file:(.*)/.exec(range)?.[1];
+        const local = /^(?:file:|(?=\.\.?(?:\/|$)))(.*)/.exec(range)?.[1];
         if (local && (copies || /\.t(ar\.)?gz$/.test(local))) copied.push(posix.join(folder, local, "."));
         else if (local) copied.push(posix.join(folder, local, "package.json"));
         // A release moves a workspace's version and the ranges that name it together; the link stays.

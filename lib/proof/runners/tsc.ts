@@ -21,6 +21,8 @@ writeFileSync(path, JSON.stringify({ extends: hasConfig ? "./tsconfig.json" : un
 console.log(path);
 `;
 
+const withoutTypes = "Docket checked again, without global types.";
+
 /** Each diagnostic is a failure, known by its text since line numbers move. A checked file is a pass. */
 export function fromDiagnostics(
   found: { path: string; line: string; text: string }[],
@@ -30,6 +32,9 @@ export function fromDiagnostics(
   const failures = found.map(({ path, line, text }): Reported => {
     const file = output.locate(path);
     const message = `${file}:${line}: ${text}`;
+    // The compiler says this of a global, such as `process`, whose types it was not given.
+    if (/^TS\d+: Cannot find (name|namespace) /.test(text) && output.log.includes(withoutTypes))
+      return crash(file, message);
     // One syntax error stops the checking of every file.
     if (/^TS1[01]\d\d:/.test(text)) return crash(file, `SyntaxError: ${message}`);
     return { file, name: [text.split("\n", 1).join("")], status: "failed", message, unnamed: "diagnostic" };
@@ -46,7 +51,7 @@ export const tsc: Runner = {
   // Global types that came with some tool may be too new for the compiler, which then checks nothing.
   command: (start, paths) => `
     check() { ${start} --pretty false --project "$(node "$DOCKET_HELPER" ${paths})" >"$DOCKET_REPORT"; }
-    check || { grep -q 'node_modules/.*error TS1[01][0-9][0-9]:' "$DOCKET_REPORT" && DOCKET_NO_TYPES=1 check; }
+    check || { grep -q 'node_modules/.*error TS1[01][0-9][0-9]:' "$DOCKET_REPORT" && echo "${withoutTypes}" >&2 && DOCKET_NO_TYPES=1 check; }
     code=$?
     cat "$DOCKET_REPORT"
     exit $code`,
