@@ -26,7 +26,7 @@ await inScratch(async (folder) => {
       async docket() {
         const rate = await perSecond(toDocket.send, connections, 3000);
         // The bare route's turn must not share the machine with what is left to handle.
-        await sleep(rate * 10);
+        await sleep(rate * 12);
         return rate;
       },
     };

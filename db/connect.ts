@@ -87,6 +87,13 @@ async function overWebSocket(options: PoolOptions, proxy: string | undefined): P
   return { db, pool, migrate: (migrationsFolder) => migrate(db, { migrationsFolder }) };
 }
 
+/** PGlite's own conversion of bytes takes longer than storing them. */
+const bytea = 17;
+const quickBytes = {
+  serializers: { [bytea]: (bytes: Uint8Array) => `\\x${Buffer.from(bytes).toString("hex")}` },
+  parsers: { [bytea]: (text: string) => Buffer.from(text.slice(2), "hex") },
+};
+
 /** Opens PGlite in `directory`, or in memory without one. It migrates as `openServer` does. */
 export async function openEmbedded(
   directory: string | undefined,
@@ -97,8 +104,8 @@ export async function openEmbedded(
   const { migrate } = await import("drizzle-orm/pglite/migrator");
   if (directory) mkdirSync(directory, { recursive: true, mode: 0o700 });
   // Run from the old copy, Docket would repeat what it has done since.
-  const moved = directory && join(directory, "postgres.moved");
-  if (moved && existsSync(moved))
+  const moved = directory && join(/* turbopackIgnore: true */ directory, "postgres.moved");
+  if (moved && existsSync(/* turbopackIgnore: true */ moved))
     throw new Error(
       `This data was moved to a Postgres server. Set DATABASE_URL, or rename ${moved} to go back.`,
     );
@@ -111,7 +118,7 @@ export async function openEmbedded(
     await (await PGlite.create(draft)).close();
     renameSync(draft, dataDir);
   }
-  const pglite = await PGlite.create({ dataDir });
+  const pglite = await PGlite.create({ dataDir, ...quickBytes });
   exitOnPanic(pglite);
   const db = drizzle(pglite, { casing });
   if (migrationsFolder) await migrate(db, { migrationsFolder });

@@ -1,3 +1,4 @@
+import { setImmediate } from "node:timers/promises";
 import { isDeepStrictEqual } from "node:util";
 import { asc, eq, gt, sql } from "drizzle-orm";
 import type { Db } from "#db/connect.ts";
@@ -18,6 +19,8 @@ export async function rebuildRows(db: Db, after = 0) {
   for (const { id } of rows) {
     if (await rebuildRow(db, id)) result.mended += 1;
     result.checked += 1;
+    // The embedded database answers without I/O, so a loop of queries alone would let no request in.
+    await setImmediate();
     if (Date.now() > end) return { ...result, next: id };
   }
   return result;

@@ -12,6 +12,7 @@ import { onIssue } from "./issues.ts";
 import { envelope } from "./payloads.ts";
 import { onCommitNews, onPull, onReview } from "./pulls.ts";
 import { isServed, onAccess, onInstallation, onLabel, onPush, onRepository } from "./repositories.ts";
+import { lull } from "./store.ts";
 import { type Visit, visitOf } from "./visit.ts";
 
 type Delivery = typeof deliveries.$inferSelect;
@@ -41,6 +42,7 @@ export async function handleDueDeliveries(docket: Docket): Promise<"again" | "la
   const lanes = new Map<number, Promise<void>>();
   try {
     for (const end = Date.now() + sliceMs; Date.now() < end; ) {
+      await lull();
       const busy = [...lanes.keys()];
       const delivery = busy.length < mostLanes ? await claim(docket.db, busy) : undefined;
       if (delivery) {

@@ -11,6 +11,7 @@ import type { Job } from "./job.ts";
 import { reconcile, runJob, sweep } from "./jobs.ts";
 
 const sweepMs = 2_000;
+const graceMs = 3_000;
 const pollMs = 5_000;
 const reconcileMs = 60_000;
 
@@ -25,38 +26,46 @@ export async function startEmbeddedJobs(
   boss.on("error", (err) => log.warn({ err }, "The job queue failed"));
   await boss.start();
 
-  // A wake-up that is asked for while the same one is being sent goes out once, after it.
-  const sending = new Map<string, boolean>();
-  async function send(job: Job, singletonKey: string): Promise<void> {
-    while (sending.get(singletonKey)) {
-      sending.set(singletonKey, false);
-      await boss
-        .send(job.name, job, { singletonKey })
-        .catch((err) => log.warn({ err }, "A wake-up was lost"));
+  const stopped = new AbortController();
+  async function run(job: Job): Promise<void> {
+    // A busy case needs no retry: its holder reads the inbox again as it lets go, or the sweep finds it.
+    const result = await runJob(docket, job).catch((err) => log.error({ err, ...job }, "A job failed"));
+    if (result === "again") await docket.wake(job);
+  }
+
+  // A wake-up that is asked for while the same one is under way follows it, once.
+  const asked = new Map<string, boolean>();
+  const underWay = new Set<Promise<void>>();
+  async function dispatch(job: Job, singletonKey: string): Promise<void> {
+    while (asked.get(singletonKey) && !stopped.signal.aborted) {
+      asked.set(singletonKey, false);
+      // Delivery rows are their own queue, and a job for each would cost many times what storing it did.
+      if (job.name === "deliveries") await run(job);
+      else
+        await boss
+          .send(job.name, job, { singletonKey })
+          .catch((err) => log.warn({ err }, "A wake-up was lost"));
     }
-    sending.delete(singletonKey);
+    asked.delete(singletonKey);
   }
   const docket = createDocket(env, database.db, async (job) => {
     const key = JSON.stringify(job);
-    const isUnderWay = sending.has(key);
-    sending.set(key, true);
-    if (!isUnderWay) void send(job, key);
+    const isUnderWay = asked.has(key);
+    asked.set(key, true);
+    if (isUnderWay) return;
+    const dispatched = dispatch(job, key).finally(() => underWay.delete(dispatched));
+    underWay.add(dispatched);
   });
 
   async function startWorker(name: Job["name"]): Promise<void> {
     const workerId = boss.work<Job>(name, async (jobs) => {
-      for (const { data: job } of jobs) {
-        // A busy lease needs no retry: its holder reads the inbox again as it lets go.
-        const result = await runJob(docket, job).catch((err) => log.error({ err, ...job }, "A job failed"));
-        if (result === "again") await docket.wake(job);
-      }
+      for (const { data: job } of jobs) await run(job);
       // Left alone it would sleep until the next new job, however many are waiting.
       boss.notifyWorker(await workerId);
     });
     await workerId;
   }
   for (const [name, workers] of [
-    ["deliveries", 1],
     ["history", 1],
     ["advance", env.DOCKET_CONCURRENCY],
   ] as const) {
@@ -65,7 +74,6 @@ export async function startEmbeddedJobs(
     for (let count = 0; count < workers; count++) await startWorker(name);
   }
 
-  const stopped = new AbortController();
   async function every(ms: number, job: (docket: Docket) => Promise<void>): Promise<void> {
     while (!stopped.signal.aborted) {
       await job(docket).catch((err) => log.error({ err }, `The ${job.name} failed`));
@@ -86,7 +94,8 @@ export async function startEmbeddedJobs(
     async stop() {
       stopped.abort();
       await timers;
-      await boss.stop({ timeout: 3000 });
+      const patience = sleep(graceMs, null, { ref: false });
+      await Promise.all([Promise.race([Promise.all(underWay), patience]), boss.stop({ timeout: graceMs })]);
     },
   };
 }
