@@ -8,6 +8,6 @@ export default defineConfig({
     // Tests run real sandboxes, git and Postgres. The limit only catches a hang.
     testTimeout: 120_000,
     hookTimeout: 120_000,
-    maxWorkers: 2,
+    maxWorkers: 3,
   },
 });

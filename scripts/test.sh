@@ -12,6 +12,8 @@ need_programs go golang-go '/usr/lib/python3*/*-packages/pytest' python3-pytest
 command -v initdb >/dev/null || need_programs '/usr/lib/postgresql/*/bin/initdb' postgresql
 
 export PATH="$root/node_modules/.bin:$PATH"
+# Tests start many processes that load the same modules.
+export NODE_COMPILE_CACHE="$root/node_modules/.cache/node"
 biome ci --error-on-warnings --colors=off
 tsc
 knip --no-progress
