@@ -6,6 +6,7 @@ import type { AddressInfo } from "node:net";
 import { getDocket } from "#app/docket.ts";
 import { bundledPath } from "#lib/config/bundled.ts";
 import { gate } from "#lib/limits/gate.ts";
+import { withShortcut } from "./shortcut.ts";
 
 /** Takes the port at once, and answers 503 until `serve` has Docket ready. */
 export async function takePort(port: number, host: string) {
@@ -29,7 +30,7 @@ export async function takePort(port: number, host: string) {
       const next: typeof import("next").default = createRequire(import.meta.url)("next");
       const app = next({ dir: bundledPath(), ...address, quiet: true });
       await app.prepare();
-      handle = gate(app.getRequestHandler(), env.variables.DOCKET_PROXIES);
+      handle = gate(await withShortcut(app.getRequestHandler()), env.variables.DOCKET_PROXIES);
       for (const signal of ["SIGINT", "SIGTERM"]) process.once(signal, shutDown);
     },
   };

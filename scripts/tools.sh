@@ -73,5 +73,5 @@ need_web_build() {
 }
 
 need_cli_build() {
-  is_fresh dist/docket.js app/docket.ts cli db demo inngest lib || (cd "$root" && node scripts/build-cli.ts >&2)
+  is_fresh dist/docket.js app/docket.ts app/api/cases next.config.ts cli db demo inngest lib || (cd "$root" && node scripts/build-cli.ts >&2)
 }
