@@ -82,6 +82,8 @@ test("the demo's whole case gets ready", { timeout: 600_000 }, async ({
   expect(git(repo, "rev-parse", `${pull.headSha}^{tree}`)).toBe(
     (await docket.factsOf(issue)).run.published.tree,
   );
+  expect(git(repo, "show", `${pull.headSha}:index.js`)).toContain("!/^-./.test(next) // not another option");
+  expect(issue.comments[1].body).toContain(`https://minimist-${pull.headSha.slice(0, 7)}.preview.example`);
   expect([...hosted.vercel.sandboxes.keys()]).toEqual([]);
   // The figures behind the estimate of cost in docs/vercel.md.
   const { vercel, inngest } = hosted;

@@ -19,5 +19,12 @@ tsc
 knip --no-progress
 need_cli_build
 need_web_build
-vitest run
-playwright test
+# The browser tests wait for much of their time, so they run beside the others.
+browser_log=$(mktemp)
+playwright test >"$browser_log" 2>&1 &
+status=0
+vitest run || status=1
+wait $! || status=1
+cat "$browser_log"
+rm "$browser_log"
+exit $status

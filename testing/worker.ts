@@ -1,5 +1,4 @@
 /** A Docket worker in a process of its own, for tests to kill. It prints the address of its webhook. */
-import { setTimeout as sleep } from "node:timers/promises";
 import { listen } from "#demo/listen.ts";
 import { readEnv } from "#lib/config/env.ts";
 import { receiveWebhook } from "#lib/intake/webhook.ts";
@@ -13,10 +12,8 @@ const { url } = await listen(async (request) => {
   await docket.wake({ name: "deliveries" });
   return response;
 });
-process.on("message", async () => {
-  // What is collected goes back to the system a moment later.
-  globalThis.gc?.({ type: "major", flavor: "last-resort" });
-  await sleep(1000);
+process.on("message", () => {
+  globalThis.gc?.();
   process.send(process.memoryUsage());
 });
 // It must not outlive the test.
