@@ -214,9 +214,9 @@ test("each request extends the last, until a long transcript is compacted", asyn
   };
   await docket.settle();
 
-  const requests = model.asked
-    .filter((request) => purposeOf(request) === "author")
-    .map(({ messages }) => messages);
+  const asked = model.asked.filter((request) => purposeOf(request) === "author");
+  expect(new Set(asked.map(({ system, tools }) => system + tools)).size).toBe(1);
+  const requests = asked.map(({ messages }) => messages);
   const compacted = requests.pop();
   expect(requests.length).toBeGreaterThan(5);
   for (const [index, later] of requests.slice(1).entries()) {

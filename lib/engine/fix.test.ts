@@ -63,19 +63,21 @@ test("a proven fix becomes one pull request, whose tree is the candidate's", asy
   expect(await docket.statusOf(issue)).toBe("merged");
 });
 
-test("a lost sandbox is rebuilt with binaries, modes, symlinks, renames and deletions", async ({
+test("a lost sandbox is rebuilt with binaries, modes, symlinks, renames and deletions, after its token has expired", async ({
   repo,
   docket,
   model,
+  github,
 }) => {
   await repo.commit({ files: { "old name.txt": "text\r\n".repeat(50), "gone.txt": "bye\n" } });
-  const command = `printf '\\0\\377\\376' > logo.bin; chmod +x lib/abs.js; ln -s README.md link
+  const command = `printf '\\0\\377\\376' > logo.txt; chmod +x lib/abs.js; ln -s README.md link
     mv 'old name.txt' 'nëw name.txt'; rm gone.txt; : > empty; git add -A; git commit -qm mine`;
   model.author = [
     writeFailingTest,
     call("bash", { command }),
     async () => {
       for (const name of await docket.sandboxes.list()) await docket.sandboxes.destroy(name);
+      github.expireTokens();
       return editFix;
     },
     submitFix,
@@ -84,7 +86,7 @@ test("a lost sandbox is rebuilt with binaries, modes, symlinks, renames and dele
   const [hold] = (await docket.factsOf(issue)).holds.open;
   expect(hold.screening).toMatchObject({
     verdict: "unexamined",
-    warnings: [expect.stringContaining("logo.bin")],
+    warnings: [expect.stringContaining("logo.txt")],
   });
   await decideHold(docket, (await docket.caseOf(issue)).id, {
     by: "maintainer",
@@ -100,11 +102,11 @@ test("a lost sandbox is rebuilt with binaries, modes, symlinks, renames and dele
     "delete mode 100644 gone.txt",
     "mode change 100644 => 100755 lib/abs.js",
     "create mode 120000 link",
-    "create mode 100644 logo.bin",
+    "create mode 100644 logo.txt",
     "rename old name.txt => nëw name.txt (100%)",
     "create mode 100644 test/negative.test.js",
   ]);
-  expect(execFileSync("git", ["-C", repo.gitDirectory, "show", `${head}:logo.bin`])).toEqual(
+  expect(execFileSync("git", ["-C", repo.gitDirectory, "show", `${head}:logo.txt`])).toEqual(
     Buffer.from([0, 255, 254]),
   );
 });

@@ -7,17 +7,18 @@ import { git, goodFix, ownCheck } from "#testing/pulls.ts";
 
 const proofCheck = (repo, pull) => ownCheck(repo, pull.headSha, "Docket proof");
 
-test("a person's pull request is proven with no model, and again on a new head", async ({
+test("a person's pull request is proven with no model, from its merge base, and again on a new head", async ({
   repo,
   docket,
   model,
 }) => {
   docket.env.DOCKET_MODEL = undefined;
-  await repo.commit(settings("proveAll: true"));
+  const mergeBase = await repo.commit(settings("proveAll: true"));
   await repo.commit({
     branch: "topic",
     files: { ...goodFix, "lib/abs.js": "exports.abs = (n) => n + 0;\n" },
   });
+  await repo.commit({ files: { "later.md": "The target has moved on.\n" } });
   const pull = await repo.openPull({ title: "Fix abs", head: "topic" });
   await docket.settle();
   expect(pull.comments).toMatchObject([{ body: expect.stringContaining("### Not fixed") }]);
@@ -27,6 +28,7 @@ test("a person's pull request is proven with no model, and again on a new head",
   await docket.settle();
   expect(pull.comments).toMatchObject([{ body: expect.stringContaining("### Proven") }]);
   expect([proofCheck(repo, pull), pull.labels, model.asked]).toEqual(["success", [], []]);
+  expect((await docket.factsOf(pull, "prove")).run.head.proof.baseCommit).toBe(mergeBase);
 });
 
 test("a fork's code runs only for the head that a maintainer asked about", async ({ repo, docket }) => {

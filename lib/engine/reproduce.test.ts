@@ -141,7 +141,12 @@ test("an author that claims success with a passing test gets not-reproduced", as
   expect(repo.pulls).toEqual([]);
 });
 
-test("a script stands in where no test fits", async ({ repo, docket, model }) => {
+test("a script stands in where no test fits, and a doubt about it is shown", async ({
+  repo,
+  docket,
+  model,
+}) => {
+  model.comparison = json({ reason: "It may be a nearby bug.", matches: false });
   const content =
     'if (require("./lib/abs.js").abs(-1) !== 1) { console.log("abs(-1) is wrong"); process.exit(1); }';
   const script = { command: "node repro.js", files: ["repro.js"] };
@@ -155,6 +160,7 @@ test("a script stands in where no test fits", async ({ repo, docket, model }) =>
 
   expect(await docket.statusOf(issue)).toBe("reproduced");
   expect(issue.comments.at(-1).body).toContain("abs(-1) is wrong");
+  expect(issue.comments.at(-1).body).toContain("It may be a nearby bug.");
 });
 
 test("only the reporter's answer resumes an author that asked", async ({ repo, docket, model }) => {

@@ -1,12 +1,13 @@
 /** Ways in which bots like this one have failed their users, and that no feature's own tests reach. */
 import { expect, onTestFinished } from "vitest";
+import { candidates, ledger } from "#db/schema.ts";
 import { startLinear } from "#demo/linear.ts";
 import { call, purposeOf } from "#demo/playbook.ts";
 import { findRepository } from "#lib/cases/repositories.ts";
 import { decideHold } from "#lib/intake/actions.ts";
 import { readHolds } from "#lib/views/holds.ts";
 import { settings, test } from "#testing/docket.ts";
-import { editFix, files, fixes, fixText, report, writeFailingTest } from "#testing/library.ts";
+import { editFix, files, fixes, fixText, report, submitFix, writeFailingTest } from "#testing/library.ts";
 import { answer, git } from "#testing/pulls.ts";
 
 test("Docket's own comment starts nothing, and a login that is no user has no permission", async ({
@@ -93,6 +94,47 @@ test("an approval shows the whole of a long write, and that is what is sent", as
   await decideHold(docket, id, { by: "maintainer", holdId: hold.id, decision: "released" });
   await docket.settle();
   expect(linear.issues.at(-1).description).toBe(description);
+});
+
+test("a fix that spends the last of the budget is still proven, and a tree that is not the proven one is never pushed", async ({
+  repo,
+  docket,
+  model,
+}) => {
+  const issue = await repo.openIssue(report);
+  async function spendAllAndSubmit() {
+    const { id: caseId } = await docket.caseOf(issue);
+    const row = { repositoryId: repo.id, caseId, purpose: "author", usd: 10, estimated: false };
+    await docket.db.insert(ledger).values(row);
+    return submitFix;
+  }
+  model.author = [writeFailingTest, editFix, spendAllAndSubmit];
+  await issue.addLabel("docket");
+  await docket.settle();
+  expect(await docket.caseOf(issue)).toMatchObject({ status: "budget-spent", verdict: "proven" });
+
+  const [{ files }] = await docket.db.select().from(candidates);
+  await docket.db.update(candidates).set({ files: files.map((file) => ({ ...file, mode: "100755" })) });
+  const asked = model.asked.length;
+  await issue.comment("@docket-demo budget 5");
+  await docket.settle();
+  expect(model.asked.slice(asked).map(purposeOf)).toEqual(["comparison"]);
+  expect(issue.comments[0].body).toMatch(/GitHub built tree \w+, and the proof is for \w+/);
+  expect(repo.branches).toEqual(["main"]);
+});
+
+test("a model that stays down ends with a maintainer, and not at work for ever", async ({
+  repo,
+  docket,
+  model,
+}) => {
+  model.author = { status: 500 };
+  const issue = await repo.openIssue(report);
+  await issue.addLabel("docket");
+  await docket.settle();
+
+  expect(await docket.caseOf(issue)).toMatchObject({ status: "handed-off", group: "needs-maintainer" });
+  expect(model.asked.filter((request) => purposeOf(request) === "author")).toHaveLength(8);
 });
 
 test("a change of thousands of files is refused by their number", async ({ repo, docket, model }) => {

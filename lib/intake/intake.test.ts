@@ -28,9 +28,12 @@ test("a bot's text and a quoted command start nothing", async ({ repo, docket, m
   const issue = await repo.openIssue(report);
   await issue.comment("@docket-demo fix", { by: "other[bot]" });
   await issue.comment("> @docket-demo fix\n\nDo not do that.");
+  await issue.addLabel("docket", { by: "other[bot]" });
   await repo.openIssue({ ...report, by: "other[bot]" });
   await docket.settle();
 
+  // Even a refusal is a reply, which another bot could answer for ever.
+  expect(issue.comments.filter(({ author }) => author === "docket-demo[bot]")).toHaveLength(1);
   expect(await docket.db.select({ status: cases.status }).from(cases)).toEqual([
     { status: "awaiting-approval" },
   ]);

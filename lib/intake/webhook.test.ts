@@ -1,6 +1,7 @@
 import { createHmac } from "node:crypto";
 import { expect } from "vitest";
 import { deliveries } from "#db/schema.ts";
+import { readEnv } from "#lib/config/env.ts";
 import { test } from "#testing/docket.ts";
 import { receiveWebhook } from "./webhook.ts";
 
@@ -36,7 +37,7 @@ test("a delivery is checked on its raw bytes and stored once", async ({ docket }
 });
 
 test("what is refused gets a clear answer and is not stored", async ({ docket }) => {
-  const withoutSecret = { ...docket, env: { ...docket.env, GITHUB_WEBHOOK_SECRET: undefined } };
+  const withoutSecret = { ...docket, env: readEnv({}) };
   expect([
     await answer(deliver(docket, "{}", { secret: "wrong" })),
     await answer(deliver(docket, "{}", { "x-hub-signature-256": "sha256=" })),

@@ -69,8 +69,9 @@ test("code comes back byte for byte", async () => {
   );
 });
 
-test("ordinary prose keeps its shape", () => {
-  const text = "The `parse` function drops it.\n\n- First\n\n- Second\n\n```\nparse(['-'])\n```\n";
+test("ordinary prose keeps its shape, and the code in it is not made harmless twice", () => {
+  const code = "/** @see https://x.test/#1 */\nparse<T>(['-'], a && b); // <!-- &amp;";
+  const text = `The \`@scope/parse\` function drops it.\n\n- First\n\n- Second\n\n\`\`\`\n${code}\n\`\`\`\n`;
   expect(render(prose(text)).body).toBe(text);
 });
 
