@@ -3,10 +3,13 @@ import { join } from "node:path";
 import { lockFolder } from "#db/folder-lock.ts";
 import { startDemo } from "#demo/demo.ts";
 import { readEnv } from "#lib/config/env.ts";
+import { log } from "#lib/config/log.ts";
 import { takePort } from "./server.ts";
 
 export async function demo({ port }: { port: number }): Promise<void> {
   const { DOCKET_DATA_DIR, DOCKET_MODEL } = readEnv();
+  // A line for each step would scroll the address away. The web app's copy of the log reads the variable.
+  log.level = process.env.DOCKET_LOG_LEVEL ||= "warn";
   const server = await takePort(port, "127.0.0.1");
   // A folder of its own, as each start clears it.
   const directory = join(DOCKET_DATA_DIR, "demo");
