@@ -8,32 +8,33 @@ import { append, appendLocked, type NewEvent, readFacts, withCaseLocked } from "
 import { destroySandboxes } from "#lib/cases/sandboxes.ts";
 import { stageOf } from "#lib/cases/status.ts";
 import type { Docket } from "#lib/runtime.ts";
+import type { Store } from "./audited.ts";
 
 type Keyed = Pick<NewEvent, "key">;
 
 /** Appends the event that `decide` picks under the case's lock, so two people at once cause one action. */
 export async function tell(
-  docket: Docket,
+  store: Store,
   caseId: number,
   decide: (facts: Facts) => NewEvent | false | undefined,
 ) {
   let before = 0;
-  const after = await append(docket.db, caseId, (facts) => {
+  const after = await append(store.db, caseId, (facts) => {
     before = facts.lastEventId;
     return [decide(facts)].filter((event) => !!event);
   });
   if (after.lastEventId === before) return false;
-  await docket.wake({ name: "advance", caseId });
+  await store.wake({ name: "advance", caseId });
   return true;
 }
 
 /** Without a goal it is the current one, or else the case's own. Without a report it is the newest. */
 export function approve(
-  docket: Docket,
+  store: Store,
   caseId: number,
   request: Partial<Approval> & Pick<Approval, "by" | "via"> & Keyed,
 ) {
-  return tell(docket, caseId, (facts) => {
+  return tell(store, caseId, (facts) => {
     const run = activeRun(facts);
     const {
       goal = run?.goal ?? facts.track,
@@ -61,12 +62,8 @@ export async function cancel(docket: Docket, caseId: number, stop: Omit<Stop, "a
 }
 
 /** Publishes the held candidate. With `candidateId`, only if it is still the one that they saw. */
-export function release(
-  docket: Docket,
-  caseId: number,
-  request: { by: string; candidateId?: number } & Keyed,
-) {
-  return tell(docket, caseId, (facts) => {
+export function release(store: Store, caseId: number, request: { by: string; candidateId?: number } & Keyed) {
+  return tell(store, caseId, (facts) => {
     const held = stageOf(facts) === "held" ? facts.run?.candidate?.id : undefined;
     const { candidateId = held } = request;
     return held !== undefined && candidateId === held && { ...request, type: "released", candidateId };
@@ -75,11 +72,11 @@ export function release(
 
 /** Releases or discards a held write. One that touches a protected path, or has expired, cannot be released. */
 export async function decideHold(
-  docket: Docket,
+  store: Store,
   caseId: number,
   request: { by: string; holdId: number; decision: "released" | "discarded" },
 ) {
-  const acted = await withCaseLocked(docket.db, caseId, async (tx, row) => {
+  const acted = await withCaseLocked(store.db, caseId, async (tx, row) => {
     const hold = (await readFacts(tx, caseId)).holds.open.find(({ id }) => id === request.holdId);
     const mayRelease = hold && isReleasable(hold) && Date.now() < (hold.expiresAt ?? Infinity);
     if (!hold || (request.decision === "released" && !mayRelease)) return false;
@@ -89,26 +86,26 @@ export async function decideHold(
     await reopenHeldIntents(tx, caseId);
     return true;
   });
-  if (acted) await docket.wake({ name: "advance", caseId });
+  if (acted) await store.wake({ name: "advance", caseId });
   return acted;
 }
 
 /** Lets the pull request be ready although its head has a proof that falls short. */
-export function waive(docket: Docket, caseId: number, request: { by: string } & Keyed) {
-  return tell(docket, caseId, (facts) => {
+export function waive(store: Store, caseId: number, request: { by: string } & Keyed) {
+  return tell(store, caseId, (facts) => {
     const head = activeRun(facts)?.head;
     return head?.proof && !head.waivedBy && { ...request, type: "waived", commit: head.commit };
   });
 }
 
-export function raiseBudget(docket: Docket, caseId: number, request: { by: string; usd: number } & Keyed) {
-  return tell(docket, caseId, (facts) => activeRun(facts) && { ...request, type: "budget-raised" });
+export function raiseBudget(store: Store, caseId: number, request: { by: string; usd: number } & Keyed) {
+  return tell(store, caseId, (facts) => activeRun(facts) && { ...request, type: "budget-raised" });
 }
 
 /** Gives the author a standing instruction, as a comment on the issue would. */
-export function instruct(docket: Docket, caseId: number, request: { by: string; body: string }) {
+export function instruct(store: Store, caseId: number, request: { by: string; body: string }) {
   return tell(
-    docket,
+    store,
     caseId,
     (facts) => activeRun(facts) && { ...request, type: "commented", role: "maintainer" },
   );

@@ -1,9 +1,9 @@
 /** Work that failed waits out a back-off. These end the wait, and each says if it acted. */
 import { and, eq, gt, isNull, or, sql } from "drizzle-orm";
 import { cases, deliveries } from "#db/schema.ts";
-import type { Docket } from "#lib/runtime.ts";
+import type { Store } from "./audited.ts";
 
-export async function retryNow({ db, wake }: Docket, caseId: number): Promise<boolean> {
+export async function retryNow({ db, wake }: Store, caseId: number): Promise<boolean> {
   const [waiting] = await db
     .update(cases)
     .set({ dueAt: sql`now()` })
@@ -14,7 +14,7 @@ export async function retryNow({ db, wake }: Docket, caseId: number): Promise<bo
 }
 
 /** The events that a delivery causes are keyed by it, so handling it again repeats none of them. */
-export async function replayDelivery({ db, wake }: Docket, id: number): Promise<string | undefined> {
+export async function replayDelivery({ db, wake }: Store, id: number): Promise<string | undefined> {
   const [replayed] = await db
     .update(deliveries)
     .set({ dueAt: sql`now()`, attempts: 0 })

@@ -1,87 +1,82 @@
 /** What the console can do to a case, by name. The pages' forms and the JSON API both end here. */
 import { z } from "zod";
-import type { CaseRow } from "#db/schema.ts";
+import { cancelCase } from "#lib/cases/cancel.ts";
 import type { Goal } from "#lib/cases/events.ts";
-import type { Facts } from "#lib/cases/facts.ts";
 import { readFacts } from "#lib/cases/log.ts";
 import { findRepository } from "#lib/cases/repositories.ts";
-import { approve, cancel, decideHold, instruct, raiseBudget, release, waive } from "#lib/intake/actions.ts";
+import { destroySandboxes } from "#lib/cases/sandboxes.ts";
+import { approve, decideHold, instruct, raiseBudget, release, waive } from "#lib/intake/actions.ts";
 import { retryNow } from "#lib/intake/retries.ts";
-import type { Docket } from "#lib/runtime.ts";
-import { type ActionName, actionsFor, hasOnlyReproduced, reportHash } from "#lib/views/decision.ts";
+import { actionsFor, hasOnlyReproduced, reportHash } from "#lib/views/decision.ts";
+import { type Action, action, type Locked, type Target } from "./action.ts";
 import { number } from "./context.ts";
 
-type Target = { docket: Docket; row: CaseRow; by: string };
+const shownReport = z.object({ reportHash: z.string({ error: "expected text" }).optional() });
 
-/** `run` gives the words for the audit log, or false if it did nothing. */
-export type Action<Input> = {
-  name: ActionName;
-  schema: z.ZodType<Input>;
-  run(target: Target, input: Input): Promise<string | false>;
-};
-
-function action<Input>(
-  name: ActionName,
-  schema: z.ZodType<Input>,
-  act: (target: Target, input: Input, facts: Facts) => Promise<string | false>,
-): Action<Input> {
-  async function run(target: Target, input: Input) {
-    const facts = await readFacts(target.docket.db, target.row.id);
-    return actionsFor(facts, target.row).includes(name) && act(target, input, facts);
-  }
-  return { name, schema, run };
+/** GitHub is asked only if the case can be approved, so that ending a back-off works while it is down. */
+async function isOpenToApproval({ docket, row }: Target): Promise<boolean> {
+  if (!actionsFor(await readFacts(docket.db, row.id), row).includes("approve")) return false;
+  const repository = await findRepository(docket.db, row.repositoryId);
+  return !!repository && !!(await docket.forge(repository).issue(row.subject))?.isOpen;
 }
 
-const text = z.string({ error: "expected text" });
-const shownReport = z.object({ reportHash: text.optional() });
-
 /** An edit after the maintainer read the report must not ride on their approval. */
-async function approveAsShown({ docket, row, by }: Target, shown: string | undefined, goal?: Goal) {
-  const repository = await findRepository(docket.db, row.repositoryId);
-  if (!repository || !(await docket.forge(repository).issue(row.subject))?.isOpen) return false;
-  // Someone else may have acted while GitHub answered.
-  const facts = await readFacts(docket.db, row.id);
-  if (shown !== undefined && shown !== reportHash(facts)) return false;
-  return approve(docket, row.id, { by, via: "console", report: facts.report, goal });
+async function approveAsShown(locked: Locked<boolean>, shown: string | undefined, goal?: Goal) {
+  const { store, row, facts, by, found: isOpen } = locked;
+  if (!isOpen || (shown !== undefined && shown !== reportHash(facts))) return false;
+  return approve(store, row.id, { by, via: "console", goal });
 }
 
 export const approval = action(
   "approve",
   shownReport,
-  async (target, shown, facts) =>
-    (await approveAsShown(target, shown.reportHash)) &&
-    (facts.run && !hasOnlyReproduced(facts) ? "retried the case" : "approved: fix"),
+  async (locked, shown) =>
+    (await approveAsShown(locked, shown.reportHash)) &&
+    (locked.facts.run && !hasOnlyReproduced(locked.facts) ? "retried the case" : "approved: fix"),
+  { before: isOpenToApproval },
 );
 
 export const actions: Action<unknown>[] = [
   approval,
 
-  action("retry", shownReport, async (target, shown, facts) => {
-    const isStopped = actionsFor(facts, target.row).includes("approve");
-    const retried = isStopped
-      ? approveAsShown(target, shown.reportHash, facts.run?.goal)
-      : retryNow(target.docket, target.row.id);
-    return (await retried) && "retried the case";
-  }),
+  action(
+    "retry",
+    shownReport,
+    async (locked, shown) => {
+      const { store, row, facts } = locked;
+      const retried = actionsFor(facts, row).includes("approve")
+        ? approveAsShown(locked, shown.reportHash, facts.run?.goal)
+        : retryNow(store, row.id);
+      return (await retried) && "retried the case";
+    },
+    { before: isOpenToApproval },
+  ),
 
-  action("cancel", z.object({}), async ({ docket, row, by }, _, { run }) => {
-    const key = `console-stop-after-${run?.approvals.at(-1)?.id ?? 0}`;
-    return (await cancel(docket, row.id, { by, via: "console", key })) && "cancelled the case";
-  }),
+  action(
+    "cancel",
+    z.object({}),
+    async ({ store, row, by }) => {
+      if (!(await cancelCase(store.db, row.id, { by, via: "console", at: new Date().toISOString() })))
+        return false;
+      await store.wake({ name: "advance", caseId: row.id });
+      return "cancelled the case";
+    },
+    { after: ({ docket, row }) => destroySandboxes(docket.sandboxes, row.id) },
+  ),
 
   action(
     "publish",
     z.object({ candidateId: number("expected the id of the held candidate", (id) => id.int()) }),
-    async ({ docket, row, by }, { candidateId }) =>
-      (await release(docket, row.id, { by, candidateId })) && `published candidate ${candidateId}`,
+    async ({ store, row, by }, { candidateId }) =>
+      (await release(store, row.id, { by, candidateId })) && `published candidate ${candidateId}`,
   ),
 
   action(
     "waive",
     z.object({ commit: z.string({ error: "expected the pull request's newest commit" }) }),
-    async ({ docket, row, by }, { commit }, { run }) =>
-      commit === run?.head?.commit &&
-      (await waive(docket, row.id, { by, key: `console-waive-${commit}` })) &&
+    async ({ store, row, facts, by }, { commit }) =>
+      commit === facts.run?.head?.commit &&
+      (await waive(store, row.id, { by })) &&
       `waived the proof of ${commit.slice(0, 7)}`,
   ),
 
@@ -91,8 +86,8 @@ export const actions: Action<unknown>[] = [
       holdId: number("expected the id of a held write", (id) => id.int()),
       decision: z.enum(["released", "discarded"], { error: "expected released or discarded" }),
     }),
-    async ({ docket, row, by }, input) =>
-      (await decideHold(docket, row.id, { by, ...input })) && `${input.decision} a held write`,
+    async ({ store, row, by }, input) =>
+      (await decideHold(store, row.id, { by, ...input })) && `${input.decision} a held write`,
   ),
 
   action(
@@ -101,10 +96,10 @@ export const actions: Action<unknown>[] = [
       usd: number("expected dollars, from 0.01 to 10000", (usd) => usd.min(0.01).max(10_000)),
       raisedUsd: number("expected the dollars raised so far", (usd) => usd.min(0)).optional(),
     }),
-    async ({ docket, row, by }, { usd, raisedUsd }, { extraBudgetUsd }) =>
+    async ({ store, row, facts: { extraBudgetUsd }, by }, { usd, raisedUsd }) =>
       // Two people who saw the same budget raise it once.
       (raisedUsd ?? extraBudgetUsd) === extraBudgetUsd &&
-      (await raiseBudget(docket, row.id, { by, usd, key: `console-raise-from-${extraBudgetUsd}` })) &&
+      (await raiseBudget(store, row.id, { by, usd })) &&
       `raised the budget by $${usd.toFixed(2)}`,
   ),
 
@@ -113,7 +108,7 @@ export const actions: Action<unknown>[] = [
     z.object({
       body: z.string({ error: "expected text, of 1 to 20000 characters" }).trim().min(1).max(20_000),
     }),
-    async ({ docket, row, by }, { body }) =>
-      (await instruct(docket, row.id, { by, body })) && "sent the author a message",
+    async ({ store, row, by }, { body }) =>
+      (await instruct(store, row.id, { by, body })) && "sent the author a message",
   ),
 ];

@@ -5,7 +5,7 @@ import { decideProposals, startBacklog, stopBacklog } from "#lib/history/proposa
 import { approveProposals, mostApprovals } from "#lib/intake/backlog.ts";
 import { backlogQuery, readBacklog } from "#lib/views/backlog.ts";
 import { counted } from "#lib/views/figures.ts";
-import { acted, bodyOf, fail, number, type Ops, queryOf } from "./context.ts";
+import { act, bodyOf, fail, number, type Ops, queryOf } from "./context.ts";
 
 export const backlogRoutes = new Hono<Ops>().basePath("/repositories/:id/backlog");
 
@@ -34,21 +34,25 @@ backlogRoutes.get("/", async (c) => {
 });
 
 backlogRoutes.post("/start", async (c) => {
-  const { docket, repository, viewer } = c.var;
+  const { repository, viewer } = c.var;
   const { withModel } = await bodyOf(c, z.object({ withModel: flag }));
-  if (!(await startBacklog(docket.db, repository.id, { by: viewer.login, withModel })))
-    fail(
-      409,
-      "A dry run of the backlog is under way already, or the model was asked for before the import has ended.",
-    );
-  await docket.wake({ name: "history", repositoryId: repository.id });
-  return acted(c, `started a dry run of the backlog${withModel ? ", with the model" : ""}`);
+  return act(c, async ({ db, wake }) => {
+    if (!(await startBacklog(db, repository.id, { by: viewer.login, withModel })))
+      fail(
+        409,
+        "A dry run of the backlog is under way already, or the model was asked for before the import has ended.",
+      );
+    await wake({ name: "history", repositoryId: repository.id });
+    return { words: `started a dry run of the backlog${withModel ? ", with the model" : ""}` };
+  });
 });
 
-backlogRoutes.post("/stop", async (c) => {
-  if (!(await stopBacklog(c.var.docket.db, c.var.repository.id))) fail(409, "No dry run is under way.");
-  return acted(c, "stopped the backlog's dry run");
-});
+backlogRoutes.post("/stop", (c) =>
+  act(c, async ({ db }) => {
+    if (!(await stopBacklog(db, c.var.repository.id))) fail(409, "No dry run is under way.");
+    return { words: "stopped the backlog's dry run" };
+  }),
+);
 
 backlogRoutes.post("/decide", async (c) => {
   const { docket, repository, viewer } = c.var;
@@ -63,14 +67,18 @@ backlogRoutes.post("/decide", async (c) => {
   if (decision !== "apply-all" && issue.length === 0) fail(400, "Choose at least one issue.");
   if (decision === "approve") {
     if (issue.length > mostApprovals) fail(400, `Approve at most ${mostApprovals} issues at a time.`);
-    const count = (await approveProposals(docket, repository.id, issue, viewer.login)) || noneLeft();
-    return acted(c, `approved fixes for ${counted(count, "issue")} of the backlog`, { count });
+    return act(c, async (store) => {
+      const count = (await approveProposals(store, repository.id, issue, viewer.login)) || noneLeft();
+      return { words: `approved fixes for ${counted(count, "issue")} of the backlog`, count };
+    });
   }
   if (decision !== "dismiss" && settingsToActOn(repository, docket.env).settings.dryRun)
     fail(409, "This repository is in a dry run, so nothing would be written. End that first.");
   const state = decision === "dismiss" ? "dismissed" : "accepted";
   const chosen = decision === "apply-all" ? undefined : issue;
-  const count = (await decideProposals(docket.db, repository.id, state, chosen)) || noneLeft();
-  await docket.wake({ name: "history", repositoryId: repository.id });
-  return acted(c, `${state} the proposals for ${counted(count, "issue")}`, { count });
+  return act(c, async ({ db, wake }) => {
+    const count = (await decideProposals(db, repository.id, state, chosen)) || noneLeft();
+    await wake({ name: "history", repositoryId: repository.id });
+    return { words: `${state} the proposals for ${counted(count, "issue")}`, count };
+  });
 });

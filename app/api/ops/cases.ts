@@ -7,7 +7,7 @@ import { type PatchKind, readPatch } from "#lib/views/patch.ts";
 import { caseQuery, listQuery } from "#lib/views/query.ts";
 import { refusals } from "#lib/views/refusals.ts";
 import { actions } from "./actions.ts";
-import { acted, bodyOf, fail, idOf, type Ops, queryOf } from "./context.ts";
+import { answer, bodyOf, fail, idOf, type Ops, queryOf } from "./context.ts";
 import { follow } from "./follow.ts";
 
 export const caseRoutes = new Hono<Ops>().basePath("/cases");
@@ -39,7 +39,7 @@ async function download(c: Context<Ops>, kind: PatchKind) {
 
 for (const { name, schema, run } of actions) {
   caseRoutes.post(`/:id/${name}`, async (c) => {
-    const target = { docket: c.var.docket, row: c.var.case.row, by: c.var.viewer.login };
-    return acted(c, (await run(target, await bodyOf(c, schema))) || fail(409, refusals[409]));
+    const target = { docket: c.var.docket, row: c.var.case.row, viewer: c.var.viewer };
+    return answer(c, { words: (await run(target, await bodyOf(c, schema))) || fail(409, refusals[409]) });
   });
 }

@@ -5,7 +5,7 @@ import { z } from "zod";
 import type { Repository } from "#db/schema.ts";
 import { isId, type MaintainedCase } from "#lib/auth/access.ts";
 import type { Viewer } from "#lib/auth/session.ts";
-import { recordAction } from "#lib/cases/audit.ts";
+import { audited, type Deed, type Store } from "#lib/intake/audited.ts";
 import type { Docket } from "#lib/runtime.ts";
 import { paramsOf, parseFields } from "#lib/views/query.ts";
 import { returnPath } from "./replies.ts";
@@ -44,14 +44,13 @@ export async function bodyOf<T>(c: Context, schema: z.ZodType<T>): Promise<T> {
   return parsed(schema, await read().catch(() => fail(400, "The body must be a JSON object or a form.")));
 }
 
-/** Enters an action in the audit log, and answers. `words` follow the person's name. */
-export async function acted(c: Context<Ops>, words: string, result: object = {}) {
-  const { docket, viewer, repository, case: found } = c.var;
-  await recordAction(docket.db, viewer, words, { repositoryId: repository?.id, caseId: found?.row.id });
-  return answer(c, words, result);
+/** Does an action with its entry in the audit log, and answers. A `fail` in it undoes it all. */
+export async function act<Done extends Deed>(c: Context<Ops>, change: (store: Store) => Promise<Done>) {
+  const { docket, viewer, repository } = c.var;
+  return answer(c, await audited(docket, viewer, { repositoryId: repository?.id }, change));
 }
 
-export function answer(c: Context, words: string, result: object) {
+export function answer<Done extends Deed>(c: Context, { words, ...result }: Done) {
   const back = returnPath(c);
   return back ? c.redirect(back, 303) : c.json({ acted: true, message: `You ${words}.`, ...result });
 }

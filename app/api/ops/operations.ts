@@ -2,6 +2,7 @@
 import { Hono } from "hono";
 import { z } from "zod";
 import { isCrossSite } from "#lib/auth/origin.ts";
+import { recordAction } from "#lib/cases/audit.ts";
 import { rebuildRows } from "#lib/cases/rebuild.ts";
 import { rebuildSpending } from "#lib/costs/spending.ts";
 import { replayDelivery, retryNow } from "#lib/intake/retries.ts";
@@ -9,7 +10,7 @@ import { diagnose } from "#lib/setup/doctor.ts";
 import { counted } from "#lib/views/figures.ts";
 import { readOperations } from "#lib/views/operations.ts";
 import { operationsQuery } from "#lib/views/query.ts";
-import { acted, bodyOf, fail, idOf, number, type Ops, queryOf } from "./context.ts";
+import { act, answer, bodyOf, fail, idOf, number, type Ops, queryOf } from "./context.ts";
 
 export const operationRoutes = new Hono<Ops>();
 
@@ -22,29 +23,31 @@ operationRoutes.get("/doctor", async (c) => {
   return c.json({ checks: await diagnose(c.var.docket) });
 });
 
-operationRoutes.post("/operations/deliveries/:delivery/replay", async (c) => {
-  const guid = await replayDelivery(c.var.docket, idOf(c, "delivery"));
-  return acted(
-    c,
-    `replayed the delivery ${guid ?? fail(409, "There is no such delivery, or it is due already.")}`,
-  );
-});
+operationRoutes.post("/operations/deliveries/:delivery/replay", (c) =>
+  act(c, async (store) => {
+    const guid = await replayDelivery(store, idOf(c, "delivery"));
+    if (!guid) fail(409, "There is no such delivery, or it is due already.");
+    return { words: `replayed the delivery ${guid}` };
+  }),
+);
 
-operationRoutes.post("/operations/jobs/:job/retry", async (c) => {
-  const caseId = idOf(c, "job");
-  if (!(await retryNow(c.var.docket, caseId))) fail(409, "That case is not waiting out a failure.");
-  return acted(c, `retried the job of case ${caseId}`);
-});
+operationRoutes.post("/operations/jobs/:job/retry", (c) =>
+  act(c, async (store) => {
+    const caseId = idOf(c, "job");
+    if (!(await retryNow(store, caseId))) fail(409, "That case is not waiting out a failure.");
+    return { words: `retried the job of case ${caseId}` };
+  }),
+);
 
 const rebuild = z.object({ after: number("expected a case's id", (id) => id.int().min(0)).optional() });
 
 operationRoutes.post("/operations/rebuild", async (c) => {
   const { db } = c.var.docket;
-  const result = await rebuildRows(db, (await bodyOf(c, rebuild)).after);
+  const { after } = await bodyOf(c, rebuild);
+  // It takes a transaction for each row, so its entry comes first.
+  await recordAction(db, c.var.viewer, "began a rebuild of the board's rows");
+  const result = await rebuildRows(db, after);
   if (result.next === null) await rebuildSpending(db);
-  return acted(
-    c,
-    `checked ${counted(result.checked, "row")} of the board, and mended ${result.mended}`,
-    result,
-  );
+  const words = `checked ${counted(result.checked, "row")} of the board, and mended ${result.mended}`;
+  return answer(c, { words, ...result });
 });

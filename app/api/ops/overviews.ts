@@ -2,7 +2,6 @@
 import { type Context, Hono } from "hono";
 import { z } from "zod";
 import { maintainedCases, maintainedRepositories, noSuchCase } from "#lib/auth/access.ts";
-import { recordAction } from "#lib/cases/audit.ts";
 import { readAudit } from "#lib/views/audit.ts";
 import { counted } from "#lib/views/figures.ts";
 import { readInbox } from "#lib/views/inbox.ts";
@@ -71,13 +70,10 @@ overviewRoutes.post("/approvals", async (c) => {
 
   const approved: number[] = [];
   for (const { row } of found) {
-    const words = await approval.run({ docket, row, by: viewer.login }, { reportHash: shown.get(row.id) });
-    if (!words) continue;
-    await recordAction(docket.db, viewer, words, { repositoryId: row.repositoryId, caseId: row.id });
-    approved.push(row.id);
+    if (await approval.run({ docket, row, viewer }, { reportHash: shown.get(row.id) })) approved.push(row.id);
   }
   if (approved.length === 0) fail(409, refusals[409]);
   const skipped = [...shown.keys()].filter((id) => !approved.includes(id));
   const rest = skipped.length ? `, and not the other ${skipped.length}, which had changed` : "";
-  return answer(c, `approved ${counted(approved.length, "case")}${rest}`, { approved, skipped });
+  return answer(c, { words: `approved ${counted(approved.length, "case")}${rest}`, approved, skipped });
 });

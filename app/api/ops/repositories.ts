@@ -1,11 +1,10 @@
 import { Hono } from "hono";
 import { z } from "zod";
 import { maintainedRepositories } from "#lib/auth/access.ts";
-import { recordAction } from "#lib/cases/audit.ts";
 import { setPaused } from "#lib/intake/pause.ts";
 import { startCase } from "#lib/intake/start.ts";
 import { readRepository, summarizeRepository } from "#lib/views/repository.ts";
-import { acted, answer, bodyOf, fail, number, type Ops } from "./context.ts";
+import { act, answer, bodyOf, fail, number, type Ops } from "./context.ts";
 
 export const repositoryRoutes = new Hono<Ops>().basePath("/repositories");
 
@@ -19,18 +18,20 @@ repositoryRoutes.get("/", async (c) => {
 
 repositoryRoutes.get("/:id", async (c) => c.json(await readRepository(c.var.docket, c.var.repository)));
 
-repositoryRoutes.post("/:id/pause", async (c) => {
-  const { docket, repository, viewer } = c.var;
-  if (!(await setPaused(docket.db, repository.id, viewer.login)))
-    fail(409, "The repository is paused already.");
-  return acted(c, "paused the repository");
-});
+repositoryRoutes.post("/:id/pause", (c) =>
+  act(c, async ({ db }) => {
+    if (!(await setPaused(db, c.var.repository.id, c.var.viewer.login)))
+      fail(409, "The repository is paused already.");
+    return { words: "paused the repository" };
+  }),
+);
 
-repositoryRoutes.post("/:id/resume", async (c) => {
-  if (!(await setPaused(c.var.docket.db, c.var.repository.id, null)))
-    fail(409, "The repository is not paused.");
-  return acted(c, "resumed the repository");
-});
+repositoryRoutes.post("/:id/resume", (c) =>
+  act(c, async ({ db }) => {
+    if (!(await setPaused(db, c.var.repository.id, null))) fail(409, "The repository is not paused.");
+    return { words: "resumed the repository" };
+  }),
+);
 
 const start = z.object({
   issue: number("expected an issue's number", (issue) => issue.int().min(1).max(999_999_999)),
@@ -39,10 +40,6 @@ const start = z.object({
 
 repositoryRoutes.post("/:id/cases", async (c) => {
   const { docket, repository, viewer } = c.var;
-  const request = await bodyOf(c, start);
-  const started = await startCase(docket, repository, { ...request, by: viewer.login });
-  if ("refusal" in started) fail(409, started.refusal);
-  const words = `asked Docket to ${request.goal} #${request.issue}`;
-  await recordAction(docket.db, viewer, words, { repositoryId: repository.id, ...started });
-  return answer(c, words, started);
+  const started = await startCase(docket, repository, viewer, await bodyOf(c, start));
+  return "refusal" in started ? fail(409, started.refusal) : answer(c, started);
 });

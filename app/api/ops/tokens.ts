@@ -3,7 +3,7 @@ import { z } from "zod";
 import { maintainedRepositories } from "#lib/auth/access.ts";
 import { isOperator } from "#lib/auth/operators.ts";
 import { createToken, listTokens, revokeToken } from "#lib/auth/tokens.ts";
-import { acted, bodyOf, fail, idOf, number, type Ops } from "./context.ts";
+import { act, bodyOf, fail, idOf, number, type Ops } from "./context.ts";
 
 export const tokenRoutes = new Hono<Ops>().basePath("/tokens");
 
@@ -22,10 +22,15 @@ tokenRoutes.post("/", async (c) => {
   const { repositories } = await maintainedRepositories(docket, viewer, "all");
   if (repositories.length === 0 && !(await isOperator(docket, viewer)))
     fail(403, "Tokens are for people who can write to a repository that Docket serves.");
-  return acted(c, `made the token ${name}`, { token: await createToken(docket.db, viewer, name, days) });
+  return act(c, async ({ db }) => ({
+    words: `made the token ${name}`,
+    token: await createToken(db, viewer, name, days),
+  }));
 });
 
-tokenRoutes.post("/:token/revoke", async (c) => {
-  const name = await revokeToken(c.var.docket.db, c.var.viewer, idOf(c, "token"));
-  return acted(c, `revoked the token ${name ?? fail(404, "You have no such token.")}`);
-});
+tokenRoutes.post("/:token/revoke", (c) =>
+  act(c, async ({ db }) => {
+    const name = await revokeToken(db, c.var.viewer, idOf(c, "token"));
+    return { words: `revoked the token ${name ?? fail(404, "You have no such token.")}` };
+  }),
+);
