@@ -48,7 +48,7 @@ export async function startDemo({ directory, docketUrl, hasModel }: DemoOptions)
       INNGEST_EVENT_KEY: "",
       INNGEST_SIGNING_KEY: "",
       DOCKET_OWNERS: "",
-      DOCKET_OPERATORS: "maintainer",
+      DOCKET_OPERATORS: String(github.accountId("maintainer")),
       DOCKET_NOTIFY_URL: "",
       DOCKET_URL: "",
       DOCKET_DRY_RUN: "",

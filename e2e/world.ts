@@ -24,8 +24,6 @@ export async function startWorld() {
   const github = await startGitHub({ directory: join(directory, "github") });
   // The tests load in minutes more pages than people do in an hour.
   github.rateLimit.perHour = 1_000_000;
-  // Only an account that exists can sign in.
-  github.userToken("operator");
   const model = await startModel((request) => {
     // A triage's prompt quotes earlier issues before its own.
     const said = request.messages.map(({ text }) => text.split("The issue:\n").at(-1)).join();
@@ -39,7 +37,7 @@ export async function startWorld() {
     DOCKET_MODEL: "scripted/demo",
     DOCKET_MODEL_BASE_URL: model.url,
     DOCKET_BANNER: banner,
-    DOCKET_OPERATORS: "operator",
+    DOCKET_OPERATORS: String(github.accountId("operator")),
     DOCKET_BANNER_URL: github.url,
   });
   github.webhookUrl = `${docket.url}/api/github/webhook`;

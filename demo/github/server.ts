@@ -73,6 +73,8 @@ export async function startGitHub(options: GitHubOptions) {
     },
 
     createRepo: (repo: RepoOptions) => seedRepo(site, repo),
+    /** Makes the account, if there is none. */
+    accountId: (login: string) => account(site, login).id,
     userToken: (login: string) =>
       issueToken(site, "ghp", { kind: "user", account: account(site, login), expiresAt: Infinity }),
     /** Changes the named permissions of the App and its installations. Null takes one away. */

@@ -27,7 +27,9 @@ test("an organization's operators are the named ones, or else the admins of all 
 }) => {
   const operators = async (env = docket.env) => {
     const logins = ["owner", "lead", "maintainer"];
-    const answers = await Promise.all(logins.map((login) => isOperator({ ...docket, env }, { login })));
+    const answers = await Promise.all(
+      logins.map((login) => isOperator({ ...docket, env }, { login, id: github.accountId(login) })),
+    );
     return logins.filter((_, place) => answers[place]);
   };
   expect(await operators()).toEqual([]);
@@ -46,5 +48,14 @@ test("an organization's operators are the named ones, or else the admins of all 
   await docket.settle();
 
   expect(await operators()).toEqual(["owner"]);
-  expect(await operators(readEnv({ ...variables, DOCKET_OPERATORS: "@Lead, someone" }))).toEqual(["lead"]);
+  const env = readEnv({ ...variables, DOCKET_OPERATORS: `${github.accountId("lead")}, 1` });
+  expect(await operators(env)).toEqual(["lead"]);
+
+  const asAccount = (login, idOf) => isOperator({ ...docket, env }, { login, id: github.accountId(idOf) });
+  expect([await asAccount("renamed", "lead"), await asAccount("renamed", "demo-org")]).toEqual([true, true]);
+  expect([await asAccount("lead", "outsider"), await asAccount("demo-org", "outsider")]).toEqual([
+    false,
+    false,
+  ]);
+  expect(() => readEnv({ DOCKET_OPERATORS: "lead" })).toThrow("expected GitHub's numeric account ids");
 });

@@ -33,6 +33,12 @@ const schema = z.object({
   DOCKET_PREVIEW: z.stringbool().default(false),
   DOCKET_PREVIEW_DATABASE: z.literal("own").optional(),
   DOCKET_OWNERS: optional.transform((owners) => owners?.toLowerCase().match(/[^\s,]+/g) ?? undefined),
+  /** Ids and not logins, as a renamed account's old login is anyone's to take. */
+  DOCKET_OPERATORS: z
+    .string()
+    .regex(/^[\d\s,]+$/, "expected GitHub's numeric account ids, which `gh api users/LOGIN --jq .id` prints")
+    .transform((ids) => ids.match(/\d+/g)?.map(Number))
+    .optional(),
   DOCKET_DATA_DIR: z
     .string()
     .default(".docket")

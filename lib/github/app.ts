@@ -5,19 +5,21 @@ import { type Connect, clientFor, type Octokit, octokitFor } from "./client.ts";
 
 export type Installed = { id: number; installationId: number; owner: string; name: string };
 
+type Identity = { slug: string; owner: string; ownerId: number };
+
 export type GitHubApp = {
-  identity(): Promise<{ slug: string; owner: string }>;
+  identity(): Promise<Identity>;
   connect(repository: Installed): Connect;
   /** Signed as the App itself. */
   octokit(): Octokit;
 };
 
-const identitySchema = z.object({ slug: z.string(), owner: z.object({ login: z.string() }) });
+const identitySchema = z.object({ slug: z.string(), owner: z.object({ login: z.string(), id: z.number() }) });
 const tokenSchema = z.object({ token: z.string() });
 
 export function githubApp(env: Env): GitHubApp {
   let app: { octokit: Octokit } | undefined;
-  let known: { slug: string; owner: string } | undefined;
+  let known: Identity | undefined;
 
   function octokit(): Octokit {
     const { GITHUB_APP_ID: appId, GITHUB_APP_PRIVATE_KEY: privateKey } = env;
@@ -30,7 +32,7 @@ export function githubApp(env: Env): GitHubApp {
   async function identity() {
     if (!known) {
       const { slug, owner } = identitySchema.parse((await octokit().request("GET /app")).data);
-      known = { slug, owner: owner.login };
+      known = { slug, owner: owner.login, ownerId: owner.id };
     }
     return known;
   }
