@@ -5,8 +5,10 @@
 import { createHmac, randomBytes } from "node:crypto";
 import { appendFileSync, rmSync } from "node:fs";
 import { join } from "node:path";
+import { probeStorage } from "#db/probe.ts";
 import { deliveries } from "#db/schema.ts";
 import { readEnv } from "#lib/config/env.ts";
+import { messageOf } from "#lib/config/log.ts";
 import { receiveWebhook } from "#lib/intake/webhook.ts";
 import { openDatabase } from "#lib/runtime.ts";
 
@@ -17,6 +19,7 @@ const { db, close } = await openDatabase(env);
 const print = (value) => console.log(JSON.stringify(value));
 
 async function deliver(guid) {
+  print(await probeStorage(db).then(() => "healthy", messageOf));
   const body = JSON.stringify({ noise: randomBytes(200_000).toString("base64") });
   const signature = `sha256=${createHmac("sha256", "secret").update(body).digest("hex")}`;
   const headers = { "x-hub-signature-256": signature, "x-github-delivery": guid, "x-github-event": "star" };

@@ -1,5 +1,5 @@
 import { getDocket } from "#app/docket.ts";
-import { deliveries } from "#db/schema.ts";
+import { probeStorage } from "#db/probe.ts";
 import { log } from "#lib/config/log.ts";
 import { throttledOnVercel } from "#lib/limits/requests.ts";
 
@@ -9,12 +9,12 @@ export async function GET(request: Request) {
   const refusal = throttledOnVercel(request);
   if (refusal) return refusal;
   try {
-    await (await getDocket()).db.select({ id: deliveries.id }).from(deliveries).limit(1);
+    await probeStorage((await getDocket()).db);
     return Response.json({ status: "ok" });
   } catch (err) {
     log.error({ err }, "The health check failed");
     return Response.json(
-      { status: "The database cannot be used. The server's log says why." },
+      { status: "The database cannot store deliveries. The server's log says why." },
       { status: 503 },
     );
   }
