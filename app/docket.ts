@@ -1,6 +1,7 @@
 import { inngestWake } from "#inngest/client.ts";
 import { type Env, readEnv } from "#lib/config/env.ts";
 import type { Wake } from "#lib/jobs/job.ts";
+import { markAsProductions } from "#lib/production.ts";
 import { createDocket, type Docket, openDatabase } from "#lib/runtime.ts";
 
 type Running = { docket: Docket; stop(): Promise<void> };
@@ -23,6 +24,8 @@ async function start(): Promise<Running> {
   const env = readEnv();
   const wake = outsideWake(env);
   const database = await openDatabase(env);
+  // On Vercel the deploy does this.
+  if (!env.isPreview && !env.VERCEL) await markAsProductions(env, database.db);
   if (wake) return { docket: createDocket(env, database.db, wake), stop: database.close };
   // Loaded only here, as it would slow every cold start on Vercel.
   const { startEmbeddedJobs } = await import("#lib/jobs/embedded.ts");

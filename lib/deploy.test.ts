@@ -1,6 +1,7 @@
 import { sql } from "drizzle-orm";
 import { execa } from "execa";
-import { describe, expect, inject, onTestFinished, test } from "vitest";
+import { describe, expect, inject, onTestFinished, test, vi } from "vitest";
+import { getDocket } from "#app/docket.ts";
 import { deliveries } from "#db/schema.ts";
 import { readEnv } from "#lib/config/env.ts";
 import { createDatabase } from "#testing/docket.ts";
@@ -80,6 +81,21 @@ describe("a preview", () => {
       expect.stringContaining("DATABASE_URL is production's"),
     ]);
     expect(await deploy(`${url}_copy`, marked)).toBe("The database is up to date.");
+  });
+
+  test("off Vercel, does not start on the database of a Docket that has run, under any address", async () => {
+    const url = await createDatabase();
+    for (const [name, value] of Object.entries({ DATABASE_URL: url, INNGEST_EVENT_KEY: "key" }))
+      vi.stubEnv(name, value);
+    onTestFinished(() => void vi.unstubAllEnvs());
+    const asPreview = (address) => open(address, { ...marked, VERCEL: "", DOCKET_NEON_PROXY: "" });
+    await asPreview(url);
+
+    await getDocket();
+    await (await globalThis.runningDocket).stop();
+    globalThis.runningDocket = undefined;
+    for (const address of [url, url.replace("127.0.0.1", "localhost")])
+      await expect(asPreview(address)).rejects.toThrow("DATABASE_URL is production's");
   });
 });
 

@@ -8,6 +8,7 @@ import { type GitHubApp, githubApp, type Installed } from "#lib/github/app.ts";
 import { type Forge, githubForge } from "#lib/github/forge.ts";
 import type { Wake } from "#lib/jobs/job.ts";
 import type { Sandboxes } from "#lib/sandbox/sandbox.ts";
+import { refuseProductions } from "./production.ts";
 import { sandboxesFor } from "./sandboxes.ts";
 
 export type Docket = {
@@ -20,19 +21,30 @@ export type Docket = {
 };
 
 /** `migrations` is another folder of them, or false to leave the schema as it is. */
-export function openDatabase(env: Env, options: { migrations?: string | false } = {}): Promise<Database> {
+export async function openDatabase(
+  env: Env,
+  options: { migrations?: string | false } = {},
+): Promise<Database> {
   // On Vercel the deploy migrates, and functions start often.
   const migratesAtStart = !env.DATABASE_URL || !(env.VERCEL || readOnlyReason(env));
   const { migrations = migratesAtStart && bundledPath("db", "migrations") } = options;
+  if (migrations && env.isPreview) {
+    const { db, close } = await connect(env);
+    await refuseProductions(env, db).finally(close);
+  }
+  return connect(env, migrations || undefined);
+}
+
+function connect(env: Env, migrations?: string): Promise<Database> {
   if (env.DATABASE_URL) {
     const server = { url: env.DATABASE_URL, neonProxy: env.DOCKET_NEON_PROXY };
-    return openServer(server, migrations || undefined).catch((error) => {
+    return openServer(server, migrations).catch((error) => {
       throw new Error(`The database at DATABASE_URL cannot be used: ${messageOf(error)}`);
     });
   }
   if (env.VERCEL)
     throw new Error("Vercel keeps no disk, so the embedded database cannot run. Set DATABASE_URL.");
-  return openEmbedded(env.DOCKET_DATA_DIR, migrations || undefined);
+  return openEmbedded(env.DOCKET_DATA_DIR, migrations);
 }
 
 export function createDocket(env: Env, db: Db, wake: Wake): Docket {

@@ -4,6 +4,7 @@ import { sql } from "drizzle-orm";
 import { execa } from "execa";
 import { expect, onTestFinished } from "vitest";
 import { query, readTables } from "#db/catalogue.ts";
+import { openEmbedded } from "#db/connect.ts";
 import { cases, deliveries, repositories } from "#db/schema.ts";
 import { createToken } from "#lib/auth/tokens.ts";
 import { readEnv } from "#lib/config/env.ts";
@@ -172,6 +173,9 @@ test(
     await docket({}, "restore", newestSample);
     expect((await docket({ DATABASE_URL: database.url }, "move")).stdout).toContain("cases: 2");
     expect(await contentsOf(database.db)).toEqual(await contentsOf((await restored(newestSample)).db));
+    await expect(openEmbedded(directory, undefined)).rejects.toThrow(
+      "This data was moved to a Postgres server.",
+    );
   },
 );
 
