@@ -7,6 +7,7 @@ import { sql } from "drizzle-orm";
 import type { PgDatabase, PgQueryResultHKT } from "drizzle-orm/pg-core";
 import { lockFolder } from "./folder-lock.ts";
 import { exitOnPanic } from "./panic.ts";
+import { yieldAfterQueries } from "./yield.ts";
 
 /** A connection or a transaction. PGlite has one connection, so inside a transaction use only `tx`. */
 export type Db = PgDatabase<PgQueryResultHKT>;
@@ -14,7 +15,6 @@ export type Db = PgDatabase<PgQueryResultHKT>;
 export type Database = { db: Db; pglite?: PGlite; close(): Promise<void> };
 
 const casing = "snake_case";
-const migrationLock = 0xd0c7;
 
 export type Server = { url: string; neonProxy?: string | undefined };
 
@@ -31,8 +31,7 @@ export async function openServer(server: Server, migrationsFolder: string | unde
   try {
     await db.transaction(async (tx) => {
       if (!migrationsFolder) return;
-      // A lock of the session would not survive a pooler in transaction mode, such as Neon's.
-      await tx.execute(sql`select pg_advisory_xact_lock(${migrationLock})`);
+      await lockName(tx, "migrations");
       await migrate(migrationsFolder);
     });
   } catch (error) {
@@ -120,9 +119,15 @@ export async function openEmbedded(
   }
   const pglite = await PGlite.create({ dataDir, ...quickBytes });
   exitOnPanic(pglite);
+  yieldAfterQueries(pglite);
   const db = drizzle(pglite, { casing });
   if (migrationsFolder) await migrate(db, { migrationsFolder });
   return { db, pglite, close: () => pglite.close().then(unlock) };
+}
+
+/** Waits for the lock of this name, and holds it until the transaction ends. That survives a pooler such as Neon's. */
+export async function lockName(tx: Db, name: string): Promise<void> {
+  await tx.execute(sql`select pg_advisory_xact_lock(hashtextextended(${name}, 0))`);
 }
 
 /** A moment on the database's clock, which is the one that all workers share. */

@@ -1,9 +1,10 @@
 import { decode, encode } from "@auth/core/jwt";
 import { expect } from "vitest";
 import { readEnv } from "#lib/config/env.ts";
+import { githubSite } from "#lib/config/github-site.ts";
 import { test } from "#testing/docket.ts";
 import { readViewer } from "./session.ts";
-import { githubSite, handleAuth } from "./sign-in.ts";
+import { handleAuth } from "./sign-in.ts";
 
 const AUTH_SECRET = "a secret for this test alone";
 const client = { GITHUB_CLIENT_ID: "id", GITHUB_CLIENT_SECRET: "secret" };

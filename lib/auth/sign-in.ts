@@ -1,6 +1,7 @@
 import { Auth, type AuthConfig, skipCSRFCheck } from "@auth/core";
 import GitHub from "@auth/core/providers/github";
 import type { Env } from "#lib/config/env.ts";
+import { githubSite } from "#lib/config/github-site.ts";
 import { log } from "#lib/config/log.ts";
 import { isCrossSite, publicOrigin } from "./origin.ts";
 import { signInProblem, viewerSchema } from "./session.ts";
@@ -20,12 +21,6 @@ export async function handleAuth(env: Env, request: Request): Promise<Response> 
     // A page cannot set the token's cookie as it renders, so our own forms are known by their origin.
     skipCSRFCheck: method === "POST" && !isCrossSite(headers) ? skipCSRFCheck : undefined,
   });
-}
-
-/** Enterprise Server has its API under /api/v3; github.com and ghe.com have it on a host named `api`. */
-export function githubSite(apiUrl: string): string {
-  const { origin, pathname } = new URL(apiUrl);
-  return pathname === "/" ? origin.replace("://api.", "://") : apiUrl.replace(/\/api\/v3$/, "");
 }
 
 function authConfig(env: Env): AuthConfig {

@@ -1,5 +1,5 @@
 import { eq, sql } from "drizzle-orm";
-import { describe, expect } from "vitest";
+import { describe, expect, vi } from "vitest";
 import { openEmbedded } from "#db/connect.ts";
 import { cases, intents } from "#db/schema.ts";
 import { test as withServer } from "#testing/docket.ts";
@@ -121,9 +121,17 @@ describe("on a Postgres server", () => {
 });
 
 for (const [name, test] of Object.entries({ "a Postgres server": withServer, PGlite: withPglite })) {
-  test(`on ${name}, any text is kept, a newer intent supersedes, and a cancel shuts the worker out`, async ({
+  test(`on ${name}, queries yield, any text is kept, a newer intent supersedes, and a cancel shuts the worker out`, async ({
     database: { db },
   }) => {
+    // A loop of either must let requests in.
+    for (const ask of [() => db.$count(cases), () => db.transaction((tx) => tx.$count(cases))]) {
+      const other = vi.fn();
+      setImmediate(other);
+      await ask();
+      expect(other).toHaveBeenCalled();
+    }
+
     const id = await seedCase(db);
     const body = "NUL \0, a lone \ud800, and 'quotes'";
     await append(db, id, () => [comment(body)]);

@@ -5,8 +5,7 @@ import { type CaseRow, cases, events } from "#db/schema.ts";
 import { recordEvents } from "./audit.ts";
 import type { CaseEvent, Logged, Track } from "./events.ts";
 import { type Facts, foldEvents } from "./facts.ts";
-import { highlightsOf } from "./highlights.ts";
-import { isListed, statuses, statusOf, unmetConditions, verdictOf } from "./status.ts";
+import { summarize, summaryUpdate } from "./summary.ts";
 
 /** An event whose key is already in the log is dropped. */
 export type NewEvent = CaseEvent & { key?: string };
@@ -60,11 +59,9 @@ export async function appendLocked(tx: Db, row: CaseRow, added: NewEvent[]): Pro
       row,
       values.filter((value) => stored.some(({ key }) => key === value.key)),
     );
-    const summary = summarize(log, facts);
-    const statusSince = summary.status === row.status ? undefined : sql`now()`;
     await tx
       .update(cases)
-      .set({ ...summary, statusSince, dueAt: sql`now()` })
+      .set({ ...summaryUpdate(row, summarize(log, facts)), dueAt: sql`now()` })
       .where(eq(cases.id, row.id));
   }
   return facts;
@@ -101,23 +98,4 @@ export function openCase(db: Db, key: CaseKey, first: NewEvent[]): Promise<numbe
     if (id === undefined) throw new Error(`The case for #${key.subject} was deleted as it was opened.`);
     return id;
   });
-}
-
-/** The columns of a case's row that follow from its log. */
-export function summarize(log: Logged[], facts = foldEvents(log)) {
-  const status = statusOf(facts);
-  return {
-    title: facts.report.title,
-    issue: facts.issue ?? null,
-    pullRequest: (facts.run?.pull ?? facts.pull)?.number ?? null,
-    head: facts.run?.head?.commit ?? null,
-    target: facts.run?.pull ? (facts.run.base?.branch ?? null) : null,
-    goal: facts.run?.goal ?? null,
-    status,
-    group: statuses[status].group,
-    verdict: verdictOf(facts),
-    unmet: unmetConditions(facts),
-    listed: isListed(facts),
-    ...highlightsOf(log, facts),
-  };
 }

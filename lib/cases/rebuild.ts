@@ -1,9 +1,9 @@
-import { setImmediate } from "node:timers/promises";
 import { isDeepStrictEqual } from "node:util";
-import { asc, eq, gt, sql } from "drizzle-orm";
+import { asc, eq, gt } from "drizzle-orm";
 import type { Db } from "#db/connect.ts";
 import { cases } from "#db/schema.ts";
-import { readLog, summarize, withCaseLocked } from "./log.ts";
+import { readLog, withCaseLocked } from "./log.ts";
+import { summarize, summaryUpdate } from "./summary.ts";
 
 const sliceMs = 45_000;
 
@@ -19,8 +19,6 @@ export async function rebuildRows(db: Db, after = 0) {
   for (const { id } of rows) {
     if (await rebuildRow(db, id)) result.mended += 1;
     result.checked += 1;
-    // The embedded database answers without I/O, so a loop of queries alone would let no request in.
-    await setImmediate();
     if (Date.now() > end) return { ...result, next: id };
   }
   return result;
@@ -30,11 +28,7 @@ function rebuildRow(db: Db, caseId: number): Promise<boolean> {
   return withCaseLocked(db, caseId, async (tx, row) => {
     const summary = summarize(await readLog(tx, caseId));
     if (isDeepStrictEqual({ ...row, ...summary }, row)) return false;
-    const statusSince = summary.status === row.status ? undefined : sql`now()`;
-    await tx
-      .update(cases)
-      .set({ ...summary, statusSince })
-      .where(eq(cases.id, caseId));
+    await tx.update(cases).set(summaryUpdate(row, summary)).where(eq(cases.id, caseId));
     return true;
   });
 }

@@ -6,6 +6,8 @@ import { settingsInForce } from "#lib/config/settings.ts";
 
 export type RepositoryReading = Omit<Repository, "dryRun" | "removed" | "validSettings" | "pausedBy">;
 
+export const siteOf = ({ cloneUrl }: Pick<Repository, "cloneUrl">) => cloneUrl.replace(/\.git$/, "");
+
 export const settingsOf = ({ settings, validSettings }: { settings: Buffer; validSettings?: Buffer }) =>
   settingsInForce(settings.toString(), validSettings?.toString());
 

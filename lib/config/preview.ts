@@ -3,6 +3,7 @@
  * itself is confined: `fetch` refuses all but a short list, whatever code calls it.
  */
 import type { Env } from "./env.ts";
+import { githubSite } from "./github-site.ts";
 
 declare global {
   // Next.js gives routes and instrumentation their own copies of a module.
@@ -21,8 +22,7 @@ function isHarmless({ GITHUB_API_URL: api }: Env, method: string, url: URL): boo
     const isForToken = /\/app\/installations\/\d+\/access_tokens$/.test(url.pathname);
     if (method === "GET" || (method === "POST" && isForToken)) return true;
   }
-  const sites = [api, api.replace("://api.", "://")].map((address) => new URL(address).origin);
-  return method === "POST" && sites.includes(url.origin) && url.pathname === "/login/oauth/access_token";
+  return method === "POST" && url.origin + url.pathname === `${githubSite(api)}/login/oauth/access_token`;
 }
 
 /** Does nothing outside a preview, and cannot be undone inside one. */

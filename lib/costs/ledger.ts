@@ -1,6 +1,6 @@
 /** The ledger. A call's worst case is written before the call, so parallel cases cannot overrun a budget. */
 import { and, eq, gte, inArray, type SQL, sql } from "drizzle-orm";
-import type { Db } from "#db/connect.ts";
+import { type Db, lockName } from "#db/connect.ts";
 import { ledger } from "#db/schema.ts";
 import type { BudgetScope } from "#lib/cases/events.ts";
 import type { Settings } from "#lib/config/settings.ts";
@@ -59,7 +59,7 @@ export async function spent(db: Db, rows: SQL | undefined): Promise<number> {
 export function reserve(db: Db, account: Account, call: { purpose: Purpose; model: string; usd: number }) {
   const { repositoryId, caseId } = account;
   return db.transaction(async (tx) => {
-    await tx.execute(sql`select pg_advisory_xact_lock(hashtextextended(${`budget ${repositoryId}`}, 0))`);
+    await lockName(tx, `budget ${repositoryId}`);
     const room = await roomLeft(tx, account);
     if (call.usd > room.usd) throw new BudgetSpent(room.scope);
     const [row] = await tx

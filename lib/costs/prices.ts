@@ -1,6 +1,6 @@
 import { calcPrice } from "@pydantic/genai-prices";
 import type { Env } from "#lib/config/env.ts";
-import { splitModelName } from "#lib/models/model.ts";
+import { providersId, splitModelName } from "#lib/models/model.ts";
 
 export type Tokens = {
   inputTokens: number;
@@ -13,7 +13,7 @@ export type Price = { usd: number; estimated: boolean };
 
 /** A model that the price list does not know is never free: it pays the fallback price. */
 export function priceOf(env: Env, model: string, tokens: Tokens): Price {
-  const { provider, id } = splitModelName(model);
+  const { provider } = splitModelName(model);
   const input = tokens.inputTokens + tokens.cacheReadTokens + tokens.cacheWriteTokens;
   const usage = {
     input_tokens: input,
@@ -21,9 +21,7 @@ export function priceOf(env: Env, model: string, tokens: Tokens): Price {
     cache_write_tokens: tokens.cacheWriteTokens,
     output_tokens: tokens.outputTokens,
   };
-  // The gateway writes with dots the versions that Anthropic writes with dashes.
-  const listedId = provider === "anthropic" ? id.replaceAll(".", "-") : id;
-  const listed = provider ? calcPrice(usage, listedId, { providerId: provider }) : null;
+  const listed = provider ? calcPrice(usage, providersId(model), { providerId: provider }) : null;
   if (listed) return { usd: listed.total_price, estimated: false };
   const perMillion =
     input * env.DOCKET_FALLBACK_INPUT_PRICE + tokens.outputTokens * env.DOCKET_FALLBACK_OUTPUT_PRICE;

@@ -11,7 +11,6 @@ import { type BacklogRun, backlogOf, isBacklogRunning } from "#lib/history/propo
 import type { Generate } from "#lib/models/generate.ts";
 import { modelNameIn } from "#lib/models/purposes.ts";
 import type { Docket } from "#lib/runtime.ts";
-import { breathe } from "#lib/triage/breathe.ts";
 import { openTriager, type Triager } from "./triager.ts";
 
 type Proposal = typeof proposals.$inferInsert;
@@ -54,7 +53,6 @@ export async function proposeUntil(end: number, docket: Docket, repository: Repo
     const next = { ...run, done: run.done + rows.length, below: below ?? 0, isOver: below === undefined };
     if (!(await store(docket, repositoryId, run, next, rows))) return;
     run = next;
-    await breathe();
   }
 }
 

@@ -1,6 +1,6 @@
 /** Automatic intake: what follows from a triage with no maintainer's word. */
 import { and, eq, gte, like, sql } from "drizzle-orm";
-import type { Db } from "#db/connect.ts";
+import { type Db, lockName } from "#db/connect.ts";
 import { cases, events } from "#db/schema.ts";
 import type { Intake } from "#lib/cases/events.ts";
 import type { Facts } from "#lib/cases/facts.ts";
@@ -26,7 +26,7 @@ export const intakeKey = (reporter: string) => `intake:${reporter}`;
 
 /** Holds its answer true until the transaction ends. Days are UTC's. */
 export async function hasRoomToday(tx: Db, repositoryId: number, reporter: string, { intake }: Settings) {
-  await tx.execute(sql`select pg_advisory_xact_lock(hashtextextended(${`intake ${repositoryId}`}, 0))`);
+  await lockName(tx, `intake ${repositoryId}`);
   const today = sql`date_trunc('day', now(), 'UTC')`;
   const taken = await tx
     .select({ key: events.key })

@@ -6,7 +6,7 @@ import type { Facts } from "#lib/cases/facts.ts";
 import { addIntents } from "#lib/cases/intents.ts";
 import type { Lease } from "#lib/cases/lease.ts";
 import { appendLocked, type NewEvent } from "#lib/cases/log.ts";
-import { findRepository, settingsToActOn } from "#lib/cases/repositories.ts";
+import { findRepository, settingsToActOn, siteOf } from "#lib/cases/repositories.ts";
 import type { Settings } from "#lib/config/settings.ts";
 import { type Account, chargeSandbox } from "#lib/costs/ledger.ts";
 import type { Forge } from "#lib/github/forge.ts";
@@ -78,8 +78,7 @@ function store(docket: Docket, lease: Lease, changes: Changes) {
       ...(Array.isArray(more) ? more : []),
     ]);
     if (settings.dryRun && !facts.dryRun) facts = await appendLocked(tx, row, [{ type: "dry-run" }]);
-    const { appSlug: slug, cloneUrl } = repository;
-    const place = { subject: row.subject, slug, webUrl: cloneUrl.replace(/\.git$/, ""), settings };
+    const place = { subject: row.subject, slug: repository.appSlug, webUrl: siteOf(repository), settings };
     await addIntents(tx, row.id, wantedIntents(facts, place));
 
     if (changes.work) {

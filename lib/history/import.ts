@@ -4,7 +4,6 @@ import type { Db } from "#db/connect.ts";
 import { type History, histories, pastIssues } from "#db/history-schema.ts";
 import type { Connect } from "#lib/github/client.ts";
 import { type ReadIssue, readIssuePage } from "#lib/github/past-issues.ts";
-import { breathe } from "#lib/triage/breathe.ts";
 import { issuesIn, pastIssueColumns, setHistory } from "./histories.ts";
 import { dropProposals } from "./proposals.ts";
 
@@ -74,7 +73,6 @@ async function storeIssues(db: Db, repositoryId: number, issues: ReadIssue[]): P
         .values(rows)
         .onConflictDoUpdate({ target: key, set: asRead, setWhere: ne(pastIssues.state, "gone") });
     });
-    await breathe();
   }
 }
 

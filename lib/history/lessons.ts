@@ -2,7 +2,6 @@
 import { and, desc, eq, lt, ne, type SQL, sql } from "drizzle-orm";
 import type { Db } from "#db/connect.ts";
 import { type History, histories, pastIssues } from "#db/history-schema.ts";
-import { breathe } from "#lib/triage/breathe.ts";
 import type { LabelledIssue } from "#lib/triage/issue.ts";
 import { type Lesson, learn, mostExamples } from "#lib/triage/lesson.ts";
 import { issuesIn, setHistory } from "./histories.ts";
@@ -65,7 +64,6 @@ async function latestIssues(
       .limit(25);
     if (page.length === 0) break;
     issues.push(...page);
-    await breathe();
   }
   return issues;
 }

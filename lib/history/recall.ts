@@ -6,7 +6,7 @@ import { and, asc, desc, eq, isNull, sql } from "drizzle-orm";
 import type { Db } from "#db/connect.ts";
 import { histories, pastIssues } from "#db/history-schema.ts";
 import { findBoilerplate } from "#lib/triage/boilerplate.ts";
-import { breathe, mapGently } from "#lib/triage/breathe.ts";
+import { mapGently } from "#lib/triage/breathe.ts";
 import type { Lesson } from "#lib/triage/lesson.ts";
 import { SimilarIssues } from "#lib/triage/similar.ts";
 import { weighTerms } from "#lib/triage/terms.ts";
@@ -104,7 +104,6 @@ export async function indexIssues(
         await tx.update(pastIssues).set({ terms: issue.terms, version: batch?.version }).where(isAsRead);
       }
     });
-    await breathe();
   }
   return true;
 }

@@ -45,8 +45,6 @@ function startBatch(db: Db): Batch {
  * as GitHub waits only ten seconds and never tries again.
  */
 export async function lull(): Promise<void> {
-  // The embedded database answers without I/O, so a loop of queries alone would let no request in.
-  await setImmediate();
   const isBurst = () => performance.now() - (globalThis.deliveryStoredAt ?? -Infinity) < 60;
   for (const end = performance.now() + 250; isBurst() && performance.now() < end; ) await sleep(20);
 }

@@ -21,7 +21,7 @@ export function splitModelName(name: string): { provider: string; id: string } {
 }
 
 /** The gateway writes with dots the versions that Anthropic writes with dashes. People may write either. */
-function providersId(name: string): string {
+export function providersId(name: string): string {
   const { provider, id } = splitModelName(name);
   return provider === "anthropic" ? id.replaceAll(".", "-") : id;
 }

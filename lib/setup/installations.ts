@@ -1,4 +1,4 @@
-import { githubSite } from "#lib/auth/sign-in.ts";
+import { githubSite } from "#lib/config/github-site.ts";
 import type { GitHubApp } from "#lib/github/app.ts";
 import type { Docket } from "#lib/runtime.ts";
 import type { Granted } from "./permissions.ts";

@@ -1,5 +1,5 @@
 import type { Repository } from "#db/schema.ts";
-import { settingsToActOn } from "#lib/cases/repositories.ts";
+import { settingsToActOn, siteOf } from "#lib/cases/repositories.ts";
 import type { Env } from "#lib/config/env.ts";
 import { log } from "#lib/config/log.ts";
 import { parseSettings, type Settings, settingsPath } from "#lib/config/settings.ts";
@@ -7,7 +7,7 @@ import type { Docket } from "#lib/runtime.ts";
 import { lacking } from "#lib/setup/permissions.ts";
 import { leavesOf } from "./leaves.ts";
 import { readBudgets } from "./spending.ts";
-import { fullName, siteOf } from "./summary.ts";
+import { fullName } from "./summary.ts";
 
 export type RepositorySummary = ReturnType<typeof summarizeRepository>;
 export type RepositoryView = Awaited<ReturnType<typeof readRepository>>;

@@ -1,5 +1,6 @@
 /** A case in one line. The public board shows all of this, so it holds the title and fixed words only. */
 import type { CaseRow, Repository } from "#db/schema.ts";
+import { siteOf } from "#lib/cases/repositories.ts";
 import { statuses } from "#lib/cases/status.ts";
 
 export type CaseSummary = ReturnType<typeof summarize>;
@@ -20,8 +21,6 @@ export type SummaryColumns = Pick<
 >;
 
 export const fullName = ({ owner, name }: Pick<Repository, "owner" | "name">) => `${owner}/${name}`;
-
-export const siteOf = ({ cloneUrl }: Pick<Repository, "cloneUrl">) => cloneUrl.replace(/\.git$/, "");
 
 export function summarize(row: SummaryColumns, repository: Pick<Repository, "owner" | "name" | "cloneUrl">) {
   const site = siteOf(repository);

@@ -8,9 +8,10 @@ import { Empty } from "#components/empty.tsx";
 import { LiveRefresh } from "#components/live-refresh.tsx";
 import { Notice } from "#components/notice.tsx";
 import { PageHeading } from "#components/page-heading.tsx";
+import { siteOf } from "#lib/cases/repositories.ts";
 import { backlogQuery, readBacklog } from "#lib/views/backlog.ts";
 import { addressOf } from "#lib/views/query.ts";
-import { fullName, siteOf } from "#lib/views/summary.ts";
+import { fullName } from "#lib/views/summary.ts";
 import { type SearchProps, scopeOf } from "../scope.tsx";
 
 export const metadata = { title: "Backlog" };
