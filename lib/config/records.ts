@@ -1,15 +1,18 @@
 /** Files that people give to a command. Every error names the file, and the place in it. */
-import { readFile } from "node:fs/promises";
-import { buffer } from "node:stream/consumers";
+import { createReadStream } from "node:fs";
 import { getBOMEncoding } from "@exodus/bytes/encoding-lite.js";
 import type { z } from "zod";
 import { messageOf } from "./log.ts";
 
 const causes: Record<string, string> = { ENOENT: "there is no such file", EISDIR: "it is a folder" };
 
+const mostMb = 200;
+
 /** `-` is standard input. */
 export async function readText(path: string): Promise<string> {
-  const bytes = await (path === "-" ? buffer(process.stdin) : readFile(path)).catch((error) => {
+  const bytes = await readBytes(
+    path === "-" ? process.stdin : createReadStream(path, { highWaterMark: 2 ** 20 }),
+  ).catch((error) => {
     throw new Error(`${path} cannot be read: ${causes[error.code] ?? messageOf(error)}.`);
   });
   try {
@@ -17,6 +20,19 @@ export async function readText(path: string): Promise<string> {
   } catch {
     throw new Error(`${path} is not UTF-8 text. Save it as UTF-8.`);
   }
+}
+
+/** It counts as it reads, since a pipe has no size and may never end. */
+async function readBytes(source: AsyncIterable<Buffer>): Promise<Buffer> {
+  const chunks: Buffer[] = [];
+  let size = 0;
+  for await (const chunk of source) {
+    size += chunk.length;
+    if (size > mostMb * 1e6)
+      throw new Error(`it is over the limit of ${mostMb} MB. Give a smaller part of it`);
+    chunks.push(chunk);
+  }
+  return Buffer.concat(chunks);
 }
 
 /** A bracket alone does not decide it, since a report may well begin with `[Bug]`. */

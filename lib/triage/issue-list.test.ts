@@ -41,3 +41,9 @@ test("a time with no zone is UTC, and one that could be read two ways is refused
 test("a file with nothing usable says how to make one", async () => {
   await expect(listIn("table.csv", "number,title\n1,a")).rejects.toThrow("gh issue list --json");
 });
+
+test("input with no end is refused at the limit", async () => {
+  await expect(readIssueList("/dev/zero")).rejects.toThrow(
+    "/dev/zero cannot be read: it is over the limit of 200 MB.",
+  );
+});
