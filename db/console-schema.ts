@@ -9,6 +9,8 @@ export const audit = pgTable(
   {
     id: id(),
     by: looseText().notNull(),
+    /** GitHub's id of the account, which outlives a rename. Null for what was done on GitHub. */
+    accountId: big(),
     /** The console, GitHub, or a token by its name. */
     via: looseText().notNull(),
     words: looseText().notNull(),

@@ -68,6 +68,8 @@ export const repositories = pgTable("repositories", {
   dryRun: boolean().notNull(),
   /** The maintainer who paused it. Until it is resumed, nothing is worked on or sent. */
   pausedBy: text(),
+  /** When a worker last took one of its cases. */
+  turnAt: instant(),
   /** The App no longer has access. */
   removed: boolean().notNull().default(false),
 });

@@ -128,12 +128,14 @@ CREATE TABLE "repositories" (
 	"valid_settings" "bytea" DEFAULT '' NOT NULL,
 	"dry_run" boolean NOT NULL,
 	"paused_by" text,
+	"turn_at" timestamp with time zone,
 	"removed" boolean DEFAULT false NOT NULL
 );
 --> statement-breakpoint
 CREATE TABLE "audit" (
 	"id" bigint PRIMARY KEY GENERATED ALWAYS AS IDENTITY (sequence name "audit_id_seq" INCREMENT BY 1 MINVALUE 1 MAXVALUE 9223372036854775807 START WITH 1 CACHE 1),
 	"by" text NOT NULL,
+	"account_id" bigint,
 	"via" text NOT NULL,
 	"words" text NOT NULL,
 	"repository_id" bigint,

@@ -1,7 +1,9 @@
 import { sql } from "drizzle-orm";
 import { expect } from "vitest";
 import { tokens } from "#db/console-schema.ts";
+import { recordAction } from "#lib/cases/audit.ts";
 import { readEnv } from "#lib/config/env.ts";
+import { readAudit } from "#lib/views/audit.ts";
 import { test } from "#testing/docket.ts";
 import { report } from "#testing/library.ts";
 import { isOperator } from "./operators.ts";
@@ -56,6 +58,11 @@ test("an organization's operators are the named ones, or else the admins of all 
   expect([await asAccount("lead", "outsider"), await asAccount("demo-org", "outsider")]).toEqual([
     false,
     false,
+  ]);
+  await recordAction(docket.db, { login: "lead", id: 1 }, "made the token laptop");
+  const entriesOf = async (viewer) => (await readAudit(docket.db, viewer, [], {})).entries.length;
+  expect([await entriesOf({ login: "renamed", id: 1 }), await entriesOf({ login: "lead", id: 2 })]).toEqual([
+    1, 0,
   ]);
   expect(() => readEnv({ DOCKET_OPERATORS: "lead" })).toThrow("expected GitHub's numeric account ids");
 });

@@ -8,8 +8,10 @@ import type { CaseEvent } from "./events.ts";
 export type About = { repositoryId?: number; caseId?: number };
 
 /** `words` follow the person's name, as in "paused the repository". */
-export async function recordAction(db: Db, { login, token }: Viewer, words: string, about: About = {}) {
-  await db.insert(audit).values({ by: login, via: token ? `token ${token}` : "console", words, ...about });
+export async function recordAction(db: Db, { login, id, token }: Viewer, words: string, about: About = {}) {
+  await db
+    .insert(audit)
+    .values({ by: login, accountId: id, via: token ? `token ${token}` : "console", words, ...about });
 }
 
 /** Call it with the events that were just stored, in their transaction. */

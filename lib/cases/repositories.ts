@@ -4,7 +4,10 @@ import { type Repository, repositories } from "#db/schema.ts";
 import type { Env } from "#lib/config/env.ts";
 import { settingsInForce } from "#lib/config/settings.ts";
 
-export type RepositoryReading = Omit<Repository, "dryRun" | "removed" | "validSettings" | "pausedBy">;
+export type RepositoryReading = Omit<
+  Repository,
+  "dryRun" | "removed" | "validSettings" | "pausedBy" | "turnAt"
+>;
 
 export const siteOf = ({ cloneUrl }: Pick<Repository, "cloneUrl">) => cloneUrl.replace(/\.git$/, "");
 

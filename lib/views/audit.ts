@@ -16,7 +16,7 @@ const ofInstallation = isNull(audit.repositoryId);
 export function readAudit(db: Db, viewer: Viewer, maintained: Repository[], { repo, before }: AuditQuery) {
   const visible = or(
     inArray(audit.repositoryId, idsOf(named(maintained, repo))),
-    repo ? undefined : and(ofInstallation, eq(audit.by, viewer.login)),
+    repo ? undefined : and(ofInstallation, eq(audit.accountId, viewer.id)),
   );
   return readEntries(db, and(visible, before ? lt(audit.id, before) : undefined), 100);
 }
