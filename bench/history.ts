@@ -2,7 +2,7 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import type { Db } from "#db/connect.ts";
 import { repositories } from "#db/schema.ts";
-import { rememberIssue } from "#lib/history/import.ts";
+import { rememberIssue } from "#lib/history/issues.ts";
 import { consultHistory } from "#lib/history/knowledge.ts";
 import { indexIssues, recall } from "#lib/history/recall.ts";
 import { duration, inScratch, inTurns, report, timed } from "./compare.ts";

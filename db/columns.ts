@@ -1,3 +1,5 @@
+import { sql } from "drizzle-orm";
+import { toSnakeCase } from "drizzle-orm/casing";
 import { bigint, customType, timestamp } from "drizzle-orm/pg-core";
 
 export const bytes = customType<{ data: Buffer; driverData: Uint8Array }>({
@@ -16,3 +18,6 @@ export const instant = () => timestamp({ withTimezone: true });
 export const big = () => bigint({ mode: "number" });
 export const id = () => big().primaryKey().generatedAlwaysAsIdentity();
 export const now = () => instant().notNull().defaultNow();
+
+/** In an upsert, the value that was offered for the column with this key. */
+export const excluded = (key: string) => sql`excluded.${sql.identifier(toSnakeCase(key))}`;

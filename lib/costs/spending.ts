@@ -1,5 +1,6 @@
 /** The ledger's daily sums. Whatever changes the ledger changes them in the same transaction. */
 import { type Column, type SQL, sql } from "drizzle-orm";
+import { excluded } from "#db/columns.ts";
 import type { Db } from "#db/connect.ts";
 import { spending } from "#db/console-schema.ts";
 import { ledger } from "#db/schema.ts";
@@ -40,11 +41,9 @@ export async function tally(tx: Db, rows: SQL | undefined, sign: 1 | -1 = 1): Pr
     .select(byDay)
     .onConflictDoUpdate({
       target: [spending.repositoryId, spending.day, spending.purpose, spending.model],
-      set: eachSum((name) => sql`${spending[name]} + excluded.${sql.identifier(snakeCase(name))}`),
+      set: eachSum((name) => sql`${spending[name]} + ${excluded(name)}`),
     });
 }
-
-const snakeCase = (name: string) => name.replace(/[A-Z]/g, (letter) => `_${letter.toLowerCase()}`);
 
 export function rebuildSpending(db: Db): Promise<void> {
   return db.transaction(async (tx) => {

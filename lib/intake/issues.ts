@@ -2,7 +2,7 @@ import { activeRun } from "#lib/cases/facts.ts";
 import { readFacts } from "#lib/cases/log.ts";
 import { findRepository } from "#lib/cases/repositories.ts";
 import { markStale } from "#lib/history/histories.ts";
-import { forgetIssue } from "#lib/history/import.ts";
+import { forgetIssue } from "#lib/history/issues.ts";
 import { cancel, tell } from "./actions.ts";
 import { type Change, issuesPayload, type Thread } from "./payloads.ts";
 import { onTrigger } from "./triggers.ts";

@@ -4,7 +4,7 @@ import { findCaseAt, openCase } from "#lib/cases/log.ts";
 import { saveRepository, settingsOf } from "#lib/cases/repositories.ts";
 import type { Settings } from "#lib/config/settings.ts";
 import type { Forge } from "#lib/github/forge.ts";
-import { rememberIssue } from "#lib/history/import.ts";
+import { rememberIssue } from "#lib/history/issues.ts";
 import type { Docket } from "#lib/runtime.ts";
 import type { Envelope, Thread } from "./payloads.ts";
 
