@@ -15,6 +15,10 @@ export async function readText(path: string): Promise<string> {
   ).catch((error) => {
     throw new Error(`${path} cannot be read: ${causes[error.code] ?? messageOf(error)}.`);
   });
+  return decode(bytes, path);
+}
+
+export function decode(bytes: Uint8Array, path: string): string {
   try {
     return new TextDecoder(getBOMEncoding(bytes) ?? "utf-8", { fatal: true }).decode(bytes);
   } catch {
