@@ -216,6 +216,11 @@ test("public answers can be cached, and are sent again only once they have chang
   expect((await request.get("/", { headers: { rsc: "1" }, maxRedirects: 0 })).headers().vary).toContain(
     "rsc",
   );
+  // A GET takes the shortcut, and a HEAD goes through Next.js.
+  const [direct, routed] = [await request.get("/api/cases"), await request.head("/api/cases")];
+  for (const name of ["content-security-policy", "x-content-type-options", "referrer-policy"])
+    expect(direct.headers()[name] ?? "missing", name).toBe(routed.headers()[name]);
+
   await maintainerClient.post(`/api/ops/cases/${id}/cancel`);
   for (const path of paths)
     await expect.poll(async () => (await again(path, etags.get(path))).text()).toContain("Cancelled");
