@@ -1,4 +1,4 @@
-import { expect } from "vitest";
+import { expect, onTestFinished, vi } from "vitest";
 import { histories, pastIssues } from "#db/history-schema.ts";
 import { json, triageOf } from "#demo/playbook.ts";
 import { runJob } from "#lib/jobs/jobs.ts";
@@ -154,4 +154,29 @@ test("an issue that was moved away is no longer anyone's duplicate", async ({ gi
 
   expect(second.comments).toEqual([]);
   expect((await docket.factsOf(second)).triage.similar).not.toContain(first.number);
+});
+
+test("a label's new name is learned, even if it comes during an import", async ({ github, repo, docket }) => {
+  await docket.settle();
+  // A catch-up reads only the issues that changed since the last.
+  vi.useFakeTimers({ toFake: ["Date"], now: Date.now() + 5000, shouldAdvanceTime: true });
+  onTestFinished(() => void vi.useRealTimers());
+  const issue = await open(repo, "Purple");
+  await issue.addLabel("new");
+  await runJob(docket, { name: "deliveries" });
+  await docket.catchUp();
+  expect(await docket.outcomes()).toContain("Ignored: no label lost its name.");
+
+  github.intercept(/graphql/, {
+    async after() {
+      await repo.renameLabel("Type: Defect", "Kind: Bug");
+      await runJob(docket, { name: "deliveries" });
+    },
+  });
+  await issue.close();
+  await runJob(docket, { name: "deliveries" });
+  await docket.catchUp();
+  await docket.catchUp();
+  const { labelKinds } = await readLesson(docket.db, repo.id);
+  expect([labelKinds.get("Kind: Bug"), labelKinds.get("Type: Defect")]).toEqual(["bug", undefined]);
 });

@@ -1,9 +1,10 @@
 /** Copies issues from GitHub a page at a time. The first import and each later catch-up are the same pass. */
+import { and, eq, isNotNull } from "drizzle-orm";
 import type { Db } from "#db/connect.ts";
-import type { History } from "#db/history-schema.ts";
+import { type History, histories } from "#db/history-schema.ts";
 import type { Connect } from "#lib/github/client.ts";
 import { readIssuePage } from "#lib/github/past-issues.ts";
-import { setHistory } from "./histories.ts";
+import { markStale, setHistory } from "./histories.ts";
 import { storeIssues } from "./issues.ts";
 
 /** A pass that is under way. `until` is the newest change that it began with. */
@@ -20,6 +21,12 @@ export class RateLimited extends Error {
   }
 }
 
+/** Has every issue read again, and not only those that changed. */
+export async function restartImport(db: Db, repositoryId: number): Promise<void> {
+  await setHistory(db, repositoryId, { importedUntil: null, pass: null });
+  await markStale(db, repositoryId);
+}
+
 export async function importPage(db: Db, connect: Connect, history: History): Promise<void> {
   const { repositoryId, importedUntil, pass } = history;
   // Cleared first, so that news during the pass calls for another.
@@ -29,10 +36,14 @@ export async function importPage(db: Db, connect: Connect, history: History): Pr
 
   const until = pass?.until || page.issues[0]?.updatedAt || importedUntil || "1970-01-01T00:00:00Z";
   const { cursor, rateLimit } = page;
-  await setHistory(
-    db,
-    repositoryId,
-    cursor ? { pass: { cursor, until } } : { pass: null, importedUntil: until },
+  // A restart while the page was being read stands.
+  const goesOn = and(
+    isNotNull(histories.pass),
+    importedUntil ? isNotNull(histories.importedUntil) : undefined,
   );
+  await db
+    .update(histories)
+    .set(cursor ? { pass: { cursor, until } } : { pass: null, importedUntil: until })
+    .where(and(eq(histories.repositoryId, repositoryId), goesOn));
   if (cursor && rateLimit && rateLimit.remaining < reserve) throw new RateLimited(rateLimit.resetAt);
 }

@@ -3,7 +3,8 @@ import { cases, repositories } from "#db/schema.ts";
 import { isFollowed } from "#lib/cases/log.ts";
 import { findRepository, saveRepository } from "#lib/cases/repositories.ts";
 import { isRefusal } from "#lib/github/client.ts";
-import { markStale, setHistory } from "#lib/history/histories.ts";
+import { markStale } from "#lib/history/histories.ts";
+import { restartImport } from "#lib/history/import.ts";
 import type { Docket } from "#lib/runtime.ts";
 import { cancel, tell } from "./actions.ts";
 import { installationPayload, labelPayload, pushPayload } from "./payloads.ts";
@@ -85,8 +86,7 @@ export async function onLabel({ docket, repositoryId, action }: Visit, payload: 
   const isChanged = action === "deleted" || labelPayload.parse(payload).changes?.name;
   if (!isChanged || !(await findRepository(docket.db, repositoryId)))
     return "Ignored: no label lost its name.";
-  await setHistory(docket.db, repositoryId, { importedUntil: null, pass: null });
-  await markStale(docket.db, repositoryId);
+  await restartImport(docket.db, repositoryId);
   return "The history will be imported again.";
 }
 

@@ -26,6 +26,16 @@ export function createLabel(repo: Repo, by: Account, label: Label): Label {
   return label;
 }
 
+/** Its issues share the record, and as on GitHub, none counts as updated. */
+export function renameLabel(repo: Repo, by: Account, from: string, to: string) {
+  const label = Object.assign(found(findLabel(repo, from)), { name: to });
+  announce(repo, "label", by, {
+    action: "edited",
+    label: labelJson(repo, label),
+    changes: { name: { from } },
+  });
+}
+
 /** GitHub creates a label that it does not know. */
 export const ensureLabel = (repo: Repo, by: Account, name: string) =>
   findLabel(repo, name) ?? createLabel(repo, by, newLabel(name));

@@ -1,5 +1,5 @@
 import { type IssueDraft, openIssue } from "#demo/github/actions/issues.ts";
-import { newLabel } from "#demo/github/actions/labels.ts";
+import { newLabel, renameLabel } from "#demo/github/actions/labels.ts";
 import { openPull, type PullDraft } from "#demo/github/actions/pulls.ts";
 import { branchHead, type Files, moveRef, signatureOf, treeWith } from "#demo/github/actions/refs.ts";
 import {
@@ -144,6 +144,10 @@ export class RepoHandle {
 
   rename(name: string, options?: By) {
     return act(this.#repo.site, options, (by) => renameRepo(this.#repo, by, name));
+  }
+
+  renameLabel(from: string, to: string, options?: By) {
+    return act(this.#repo.site, options, (by) => renameLabel(this.#repo, by, from, to));
   }
 
   install(options?: By) {
