@@ -1,15 +1,17 @@
 import { expect } from "@playwright/test";
 import { openQuietly, seedTracker, trackerLabels } from "#testing/tracker.ts";
-import { region, test } from "./fixtures.ts";
+import { region, test, toast } from "./fixtures.ts";
 
-test("a maintainer triages the backlog as a dry run, and applies part of it", async ({
+test("a maintainer triages the backlog as a dry run, and applies, dismisses and approves parts of it", async ({
   world,
   createRepo,
+  reaches,
   maintainer: page,
 }) => {
   const { github } = world;
   github.holdWebhooks();
-  const repo = await createRepo({ labels: trackerLabels });
+  // With no such branch, an approved fix ends before it needs a sandbox.
+  const repo = await createRepo({ labels: trackerLabels, settings: "targetBranch: none" });
   await seedTracker(github, repo);
   const crash = { title: "The printer crashes on a wide <b>picture</b>", body: "It throws a RangeError." };
   const [first, second, question] = await openQuietly(github, repo, crash, crash, {
@@ -38,4 +40,17 @@ test("a maintainer triages the backlog as a dry run, and applies part of it", as
   await expect(rows).toHaveText([/Type: Support/]);
   await expect.poll(() => [first.labels, second.comments.length]).toEqual([["Type: Defect", "printing"], 1]);
   expect(question.labels).toEqual([]);
+
+  await page.getByRole("button", { name: "Dismiss selected" }).click();
+  await expect(toast(page)).toContainText("You dismissed the proposals for 1 issue.");
+  await page.getByRole("link", { name: "Bugs and tasks" }).click();
+  await page.getByLabel(`Select #${first.number}`).check();
+  await page.getByRole("button", { name: "Approve fixes for selected" }).click();
+  await reaches(repo, first, "handed-off");
+
+  // A pause keeps the dry run under way.
+  await page.request.post(`/api/ops/repositories/${repo.id}/pause`, { failOnStatusCode: true });
+  await page.getByRole("button", { name: "Triage from history" }).click();
+  await page.getByRole("button", { name: "Stop" }).click();
+  await expect(region(page, "Dry run")).toContainText("The last one, by maintainer, triaged 0 of");
 });

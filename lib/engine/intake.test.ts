@@ -117,6 +117,27 @@ test("the daily limits hold for issues that arrive together", async ({ repo, doc
   expect(authorCalls(model)).toEqual([]);
 });
 
+test("the settings can take in maintainers' and larger reports, and only reproduce them", async ({
+  repo,
+  docket,
+  model,
+}) => {
+  const intake = "intake: { auto: true, maintainers: true, goal: reproduce, maxSize: medium }";
+  await repo.commit(settings(`targetBranch: none\n${intake}`));
+  const answers = { medium: { size: "medium" }, large: { size: "large" }, task: { kind: "task" } };
+  model.triage = byTitle(answers);
+  const issues = [];
+  for (const title of Object.keys(answers)) issues.push(await repo.openIssue({ title, by: "maintainer" }));
+  await docket.settle();
+
+  const facts = await Promise.all(issues.map((issue) => docket.factsOf(issue)));
+  expect(facts.map(({ intake, run }) => [intake, run?.goal])).toEqual([
+    ["work", "reproduce"],
+    ["reply", undefined],
+    [undefined, undefined],
+  ]);
+});
+
 test("with the setting, the triage role may ask for a reproduction and for nothing else", async ({
   repo,
   docket,
