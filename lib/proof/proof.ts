@@ -1,7 +1,8 @@
 /** A proof, one bounded step at a time. Its state holds the plan, the finished runs and those under way. */
 import { unbuiltNote } from "#lib/workspace/build.ts";
+import type { Plan as WorkspacePlan } from "#lib/workspace/plan.ts";
 import type { Host, Step } from "#lib/workspace/types.ts";
-import { planWorkspace, startWorkspace, type WorkspaceState } from "#lib/workspace/workspace.ts";
+import { planWorkspace, startWorkspace } from "#lib/workspace/workspace.ts";
 import { earlierControl, keepControl } from "./earlier-control.ts";
 import { earlyName, guessSuite, mayYetStandIn, standsIn } from "./early-suite.ts";
 import { inspect } from "./inspect.ts";
@@ -20,7 +21,7 @@ export type ProofState = {
   /** A run of the suite that the rules have not asked for yet. */
   early?: Trial | undefined;
   /** How each tree is installed and built, so that it is read only once. */
-  trees: Record<string, WorkspaceState["plan"]>;
+  trees: Record<string, WorkspacePlan>;
   running: Record<string, TrialState>;
   finished: Record<string, { run: string; setup: Setup }>;
 };
@@ -91,7 +92,9 @@ const draftOf = (state: ProofState): ProofState => ({
 /** The early suite waits for the control's install, which it would otherwise make a second time. */
 async function prepareControl(state: ProofState, control: Trial, guess: Trial, context: Context) {
   const next = draftOf(state);
-  const earlier = !next.running[control.name] && (await earlierControl(control, context));
+  const earlier =
+    !next.running[control.name] &&
+    (await earlierControl(control, await planTree(next, control, context), context));
   if (earlier) {
     next.finished[control.name] = { run: pack(earlier.run), setup: earlier.setup };
     return { ...next, early: guess };
@@ -143,16 +146,26 @@ async function advance(state: ProofState, trial: Trial, context: Context, waitMs
     if (step.done) {
       finished[name] = { run: pack(step.result.run), setup: step.result.setup };
       delete running[name];
-      return keepControl(trial, step.result, context);
+      return keepControl(trial, state.trees.control, step.result, context);
     }
     running[name] = current = step.state;
   } while (waitMs() > 0);
 }
 
-async function startTrial({ trees }: ProofState, trial: Trial, context: Context): Promise<TrialState> {
-  const request = workspaceOf(trial, context);
-  trees[treeOf(trial)] ??= await planWorkspace(request, context.host);
-  return { losses: 0, workspace: startWorkspace(request, trees[treeOf(trial)]) };
+async function planTree({ trees }: ProofState, trial: Trial, context: Context) {
+  const tree = trees[treeOf(trial)] ?? (await planWorkspace(workspaceOf(trial, context), context.host));
+  trees[treeOf(trial)] = tree;
+  // Another version of a tool can turn a test green as well as any fix.
+  for (const [tool, version] of Object.values(trees).flatMap(({ versions }) => Object.entries(versions))) {
+    if ((tree.versions[tool] ?? version) !== version)
+      throw new Error(`The version of ${tool} changed during the proof. Prove again.`);
+  }
+  return tree;
+}
+
+async function startTrial(state: ProofState, trial: Trial, context: Context): Promise<TrialState> {
+  const tree = await planTree(state, trial, context);
+  return { losses: 0, workspace: startWorkspace(workspaceOf(trial, context), tree) };
 }
 
 function recall(trial: Trial, { finished, early }: ProofState): Recorded[] {

@@ -138,7 +138,10 @@ export function localSandboxes(directory: string, options: LocalOptions = {}): S
       return layout && open(name, layout);
     },
     list: async () => (await entries(join(root, "sandboxes"))).filter(isName).sort(),
-    toolchain: (wanted) => chooseToolchain(wanted, systemPath),
+    async toolchain(wanted) {
+      await machine();
+      return chooseToolchain(wanted, systemPath, root);
+    },
     tags: listTags,
     forget: (sourceKey) => forgetSource(root, sourceKey),
     hasSnapshot: async (key) => existsSync(await snapshotFolder(key)),

@@ -4,6 +4,7 @@ import { mkdir, mkdtemp } from "node:fs/promises";
 import { homedir } from "node:os";
 import { basename, dirname, join } from "node:path";
 import { exec, remove } from "./files.ts";
+import { runtimesFolder } from "./runtimes.ts";
 import { findTools, onPath } from "./toolchain.ts";
 
 export type Machine = {
@@ -82,12 +83,14 @@ export async function inspectMachine(root: string): Promise<Machine> {
     ...mountsFor([...systemFolders, ...systemFiles]),
     ...outermost.flatMap((folder) => ["--tmpfs", folder]),
     ...mountsFor([...tools.node, ...tools.go].flatMap(installation)),
+    ...mountsFor([runtimesFolder(root)]),
     ...outermost.flatMap((folder) => ["--remount-ro", folder]),
   ];
   const attempt = (...args: string[]) =>
     exec(bwrap, [...isolation, ...mounts, "--proc", "/proc", ...args, "/bin/sh", "-c", ":"]);
 
-  await mkdir(join(root, "trash"), { recursive: true, mode: 0o700 });
+  for (const folder of [join(root, "trash"), runtimesFolder(root)])
+    await mkdir(folder, { recursive: true, mode: 0o700 });
   const probe = await mkdtemp(join(root, "trash", "probe-"));
   const [lower, upper] = [join(probe, "lower"), join(probe, "upper")];
   // Commands overlap, so the kernel has to accept two mounts of one disk.

@@ -87,7 +87,7 @@ export interface Sandboxes {
   /** Kills its commands and deletes its disk. Does nothing if there is no such sandbox. */
   destroy(name: string): Promise<void>;
 
-  /** For each tool, an installed version in the wanted range, or else the default one, if any. */
+  /** For each tool, a version in the wanted range, or else the default one, if any. */
   toolchain(wanted: Record<string, string>): Promise<Toolchain>;
   /** The commit of each of a repository's tags, by name. */
   tags(source: Source): Promise<Record<string, string>>;

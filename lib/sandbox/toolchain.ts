@@ -4,6 +4,7 @@ import { homedir } from "node:os";
 import { delimiter, dirname, join } from "node:path";
 import semver from "semver";
 import { exec } from "./files.ts";
+import { fetchedRuntimes, fetchRuntime } from "./runtimes.ts";
 import type { Toolchain } from "./sandbox.ts";
 
 const nodeManagers = [
@@ -41,20 +42,33 @@ async function versionOf(program: string, flag: string): Promise<string | undefi
   return semver.coerce(printed?.stdout)?.version;
 }
 
+async function firstFitting(tool: string, programs: string[], range: string) {
+  for (const program of programs) {
+    const version = await versionOf(program, tool === "go" ? "version" : "--version");
+    if (version && semver.satisfies(version, range)) return { program, version };
+  }
+  return undefined;
+}
+
 export async function chooseToolchain(
   wanted: Record<string, string>,
   systemPath: string[],
+  root: string,
 ): Promise<Toolchain> {
-  const candidates: Record<string, string[]> = { ...findTools(), python: onPath("python3", systemPath) };
+  const own = new Map(Object.entries({ ...findTools(), python: onPath("python3", systemPath) }));
   const chosen: Toolchain = { versions: { platform: `${process.platform}-${process.arch}` }, path: [] };
   for (const [tool, range] of Object.entries(wanted)) {
-    for (const [index, program] of (candidates[tool] ?? []).entries()) {
-      const version = await versionOf(program, tool === "go" ? "version" : "--version");
-      const fits = version !== undefined && semver.satisfies(version, range);
-      if (version && (fits || index === 0)) chosen.versions[tool] = version;
-      if (fits && index > 0) chosen.path.push(dirname(program));
-      if (fits) break;
-    }
+    const programs = own.get(tool) ?? [];
+    const fetched = async () => firstFitting(tool, await fetchedRuntimes(root, tool), range);
+    const found =
+      (await firstFitting(tool, programs, range)) ??
+      (await fetched()) ??
+      (onPath("micromamba").length > 0 && (await fetchRuntime(root, tool, range))
+        ? await fetched()
+        : undefined) ??
+      (await firstFitting(tool, programs, "*"));
+    if (found) chosen.versions[tool] = found.version;
+    if (found && found.program !== programs[0]) chosen.path.push(dirname(found.program));
   }
   return chosen;
 }

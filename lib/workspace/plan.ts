@@ -1,7 +1,6 @@
 /** From a tree's files and the settings to the scripts that install and build it. */
 import { createHash } from "node:crypto";
 import { posix } from "node:path";
-import semver from "semver";
 import type { RegistryKind, Sandboxes } from "#lib/sandbox/sandbox.ts";
 import { findBuild } from "./build.ts";
 import { goRecipe } from "./go.ts";
@@ -14,6 +13,7 @@ import { type Recipe, tools } from "./recipe.ts";
 import { quote } from "./shell.ts";
 import { watchSource } from "./source-use.ts";
 import type { Survey } from "./survey.ts";
+import { toolchainNotes, wishesOf } from "./toolchain.ts";
 import type { ProjectSettings, WorkspaceRequest } from "./types.ts";
 
 export type Plan = {
@@ -32,6 +32,8 @@ export type Plan = {
   build: string | null;
   env: Record<string, string>;
   path: string[];
+  /** By tool, with the `platform`. */
+  versions: Record<string, string>;
   notes: string[];
 };
 
@@ -69,30 +71,21 @@ function ownInstallInputs({ files }: Survey, command: string) {
   return [...files].filter(([path]) => named.has(path) || (elsewhere && isManifest(posix.basename(path))));
 }
 
-function toolchainNotes(wanted: Record<string, string>, versions: Record<string, string>, manager: Manager) {
-  return Object.entries(wanted).flatMap(([tool, range]) => {
-    const version = versions[tool];
-    if (tool === manager.name ? manager.range === range : version && semver.satisfies(version, range))
-      return [];
-    const instead = version
-      ? `${version} ran, because no such version is installed`
-      : "Docket cannot provide it here";
-    return [`The settings ask for ${tool} ${range}, but ${instead}.`];
-  });
-}
-
 export async function planFor(
   survey: Survey,
   { project, focus }: WorkspaceRequest,
   sandboxes: Sandboxes,
 ): Promise<Plan> {
-  const wanted = project.toolchain ?? {};
-  const manager = managerOf(survey, wanted);
+  const manager = managerOf(survey, project.toolchain);
   const recipes = recipesFor(survey, manager, project);
-  const toolchain = await sandboxes.toolchain({
-    ...Object.fromEntries(recipes.map(({ tool }) => [tool, "*"])),
-    ...wanted,
-  });
+  const wishes = wishesOf(
+    survey,
+    recipes.map(({ tool }) => tool),
+    project.toolchain,
+  );
+  const toolchain = await sandboxes.toolchain(
+    Object.fromEntries([...wishes].map(([tool, { range }]) => [tool, range])),
+  );
   const isNode = recipes.some(({ tool }) => tool === "node");
 
   const own = project.install;
@@ -115,8 +108,9 @@ export async function planFor(
     build: (project.build ?? (isNode && findBuild(survey, manager, focus))) || null,
     env,
     path: [`${tools}/bin`, ...recipes.flatMap((recipe) => recipe.path), ...toolchain.path],
+    versions: toolchain.versions,
     notes: [
-      ...toolchainNotes(wanted, toolchain.versions, manager),
+      ...toolchainNotes(wishes, toolchain.versions, manager),
       ...(survey.files.has(".gitmodules") ? ["The repository's submodules were not checked out."] : []),
     ],
   };

@@ -17,6 +17,7 @@ const manifestSchema = z.looseObject({
   packageManager: text,
   scripts: strings,
   engines: strings,
+  volta: strings,
   dependencies: strings,
   devDependencies: strings,
   optionalDependencies: strings,
@@ -33,6 +34,8 @@ export type Survey = {
   manifests: Map<string, Manifest>;
   /** Small settings files, and the line of each lockfile that gives its format, by path. */
   heads: Map<string, string>;
+  /** The files that choose a toolchain, as the commit has them. No change may be a fix by choosing another. */
+  versionFiles: Map<string, string>;
   /** A hash of package-lock.json that leaves out the project's own version numbers. */
   npmLockDigest: string;
   /** What the JavaScript and TypeScript tests import. */
@@ -52,6 +55,8 @@ search -o -E -e "(from|import|require) *\(? *['\"][^'\" ]+['\"]" -- \
   ':(glob)**/test/**/*.*[jt]s*' ':(glob)**/tests/**/*.*[jt]s*' ':(glob)**/__tests__/**/*.*[jt]s*' ':(glob)**/spec/**/*.*[jt]s*' \
   ':(exclude,glob)**/node_modules/**' ':(exclude,glob)**/*fixture*/**' ':(exclude,glob)**/*.snap' ':(exclude,glob)**/*.json'
 printf '\0\0\0\1'
+git grep -z -I -e '' HEAD -- .nvmrc .node-version .tool-versions package.json go.mod || [ $? = 1 ]
+printf '\0\0\0\1'
 { git cat-file blob :package-lock.json 2>/dev/null || true; } | awk '
   /^  "/ { packages = /^  "packages"/ }
   /^    "/ { own = packages && !/node_modules\// }
@@ -61,7 +66,13 @@ printf '\0\0\0\1'
 const matches = (output: string) =>
   [...output.matchAll(/([^\0]*)\0([^\n]*)\n/g)].map(([, file = "", line = ""]) => ({ file, line }));
 
-function parseManifest(source: string): Manifest | undefined {
+function textsIn(output: string): Map<string, string> {
+  const texts = new Map<string, string>();
+  for (const { file, line } of matches(output)) texts.set(file, `${texts.get(file) ?? ""}${line}\n`);
+  return texts;
+}
+
+export function parseManifest(source: string): Manifest | undefined {
   try {
     return manifestSchema.parse(JSON.parse(source.replace(/^\uFEFF/, "")));
   } catch {
@@ -72,12 +83,11 @@ function parseManifest(source: string): Manifest | undefined {
 export async function survey(sandbox: Sandbox, request: TreeRequest, host: Host): Promise<Survey> {
   const made = await makeTree(request, host);
   const output = await read(sandbox, "read the source", { script: made.script + script, stdin: made.stdin });
-  const [listing = "", whole = "", locks = "", imports = "", npmLockDigest = ""] = output
+  const [listing = "", whole = "", locks = "", imports = "", versionFiles = "", npmLockDigest = ""] = output
     .toString()
     .split("\0\0\0\x01");
 
-  const heads = new Map<string, string>();
-  for (const { file, line } of matches(whole + locks)) heads.set(file, `${heads.get(file) ?? ""}${line}\n`);
+  const heads = textsIn(whole + locks);
   const manifests = new Map<string, Manifest>();
   for (const [file, source] of heads) {
     const manifest = posix.basename(file) === "package.json" && parseManifest(source);
@@ -89,6 +99,7 @@ export async function survey(sandbox: Sandbox, request: TreeRequest, host: Host)
     files: new Map(files.map(([, hash = "", path = ""]) => [path, hash])),
     manifests,
     heads,
+    versionFiles: textsIn(versionFiles.replace(/^HEAD:/gm, "")),
     npmLockDigest,
     imports: matches(imports)
       .filter(({ file }) => /\.[cm]?[jt]sx?$/.test(file))

@@ -122,13 +122,13 @@ describe("building", () => {
 });
 
 test("the settings' variables are set, and a toolchain that cannot be had is reported", async () => {
-  const project = { env: { TZ: "Asia/Tokyo" }, toolchain: { node: "3", ruby: "3.3" } };
+  const project = { env: { TZ: "Asia/Tokyo" }, toolchain: { node: "none", ruby: "3.3" } };
   const { result, run } = await repository({ "a.txt": "" }).open({ project });
 
   expect(await run("date +%z")).toBe("+0900");
   expect(result).toMatchObject({
     notes: [
-      `The settings ask for node 3, but ${process.versions.node} ran, because no such version is installed.`,
+      `The settings ask for node none, but ${process.versions.node} ran, because no such version is installed or could be fetched.`,
       "The settings ask for ruby 3.3, but Docket cannot provide it here.",
     ],
   });

@@ -13,7 +13,7 @@ export const command: Runner = {
     # File times advance in ticks, and a report written within this one would not count as newer.
     until [ "$now" -nt "$started" ]; do sleep 0.002; touch "$now"; done
     # A file that uses node:test prints TAP only when asked.
-    export NODE_OPTIONS="$NODE_OPTIONS --test-reporter=tap"
+    if NODE_OPTIONS=--test-reporter=tap node -v >/dev/null 2>&1; then export NODE_OPTIONS="$NODE_OPTIONS --test-reporter=tap"; fi
     (\n${start}\n)
     code=$?
     [ -s "$DOCKET_REPORT" ] || find . -name node_modules -prune -o -name '*.xml' -newer "$started" \\
