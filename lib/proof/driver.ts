@@ -27,7 +27,9 @@ fi
 PATH=$PWD/node_modules/.bin:$PATH timeout -s KILL "$limit" bash -c "$prepare" > "$dir/setup" 2>&1 </dev/null
 cat -- "$@" </dev/null 2>/dev/null | sha256sum
 
-while IFS= read -r -d '' tag && IFS= read -r -d '' helper && IFS= read -r -d '' job; do
+skipped=0
+while read -r -d '' tag && read -r -d '' replaces && IFS= read -r -d '' helper && IFS= read -r -d '' job; do
+  (( skipped-- <= 0 )) || continue
   rm -f "$DOCKET_REPORT"
   printf %s "$helper" > "$DOCKET_HELPER"
   started=$(date +%s%3N)
@@ -35,6 +37,8 @@ while IFS= read -r -d '' tag && IFS= read -r -d '' helper && IFS= read -r -d '' 
   wait $! 2>/dev/null
   code=$? ms=$(($(date +%s%3N) - started))
   kill -KILL -- "-$!" 2>/dev/null
+  (( replaces == 0 || code == 0 )) || continue
+  skipped=$replaces
   [ -s "$DOCKET_REPORT" ] && report=$DOCKET_REPORT || report=$dir/out
   # A report on standard output ends with its summary, however much the tests printed before it.
   size=$(stat -c %s "$report")
@@ -47,15 +51,17 @@ done < "$dir/jobs"
 
 export const servicesFailed = 97;
 
-export type DriverJob = { tag: string; helper: string; script: string };
+/** A job that `replaces` some of the next ones does so if it exits 0, and else is forgotten. */
+export type DriverJob = { tag: string; replaces?: number; helper: string; script: string };
 
 export function driverCommand(
   jobs: DriverJob[],
   setup: { services: string; prepare: string; testFiles: string[] },
   limitMs: number,
 ): Command {
-  const fields = jobs.flatMap(({ tag, helper, script }) => [
+  const fields = jobs.flatMap(({ tag, replaces = 0, helper, script }) => [
     Buffer.from(tag).toString("base64"),
+    replaces,
     helper,
     script,
   ]);

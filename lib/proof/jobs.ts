@@ -1,10 +1,10 @@
 /** The starts of a runner that one trial is made of, and the reading of what they leave. */
 import { posix } from "node:path";
 import { workTree } from "#lib/sandbox/sandbox.ts";
-import type { JobOutput } from "./driver.ts";
+import type { DriverJob, JobOutput } from "./driver.ts";
 import { foldersAbove, isInside } from "./packages.ts";
 import { crash, hang, type Reported } from "./results.ts";
-import type { Suite } from "./runners/runner.ts";
+import type { Runner, Suite } from "./runners/runner.ts";
 import { runners } from "./runners/runners.ts";
 import { quote, unquote } from "./shell.ts";
 
@@ -42,13 +42,27 @@ function pathsOf(suite: Suite, files: string[]): string {
 }
 
 /** Bash that runs a job from the root of the work tree. */
-export function scriptOf(suite: Suite, files: string[]): string {
+function scriptOf(suite: Suite, files: string[], command: Runner["command"]): string {
   const bins = foldersAbove(posix.join(suite.dir, "-")).map((dir) =>
     posix.join(workTree, dir, "node_modules/.bin"),
   );
   const start = [...suite.env, ...suite.words].join(" ");
-  const command = runners[suite.runner].command(start, pathsOf(suite, files));
-  return `cd ${quote(suite.dir)} || exit\nPATH=${quote(bins.join(":"))}:$PATH\n${command}`;
+  return `cd ${quote(suite.dir)} || exit\nPATH=${quote(bins.join(":"))}:$PATH\n${command(start, pathsOf(suite, files))}`;
+}
+
+export function jobsFor(suite: Suite, index: number, starts: string[][], mayJoin: boolean): DriverJob[] {
+  const { helper = "", command, together } = runners[suite.runner];
+  const job = (files: string[], run: Runner["command"]) => {
+    return {
+      tag: JSON.stringify({ suite: index, files } satisfies Job),
+      helper,
+      script: scriptOf(suite, files, run),
+    };
+  };
+  const each = starts.map((files) => job(files, command));
+  return mayJoin && together && starts.length > 1
+    ? [{ ...job(starts.flat(), together), replaces: starts.length }, ...each]
+    : each;
 }
 
 /** The same run as a person would type it. */

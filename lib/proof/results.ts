@@ -67,13 +67,24 @@ export function titleOf({ file, name, occurrence }: Test): string {
 
 export const withStatus = (run: Run, status: Status) => run.tests.filter((test) => test.status === status);
 
-const indexes = new WeakMap<Run, Record<"byId" | "byFile", Map<string, Test[]>>>();
+/** `stops` and `passes` hold at most one test of each file. */
+type Index = Record<"byId" | "byFile", Map<string, Test[]>> & Record<"stops" | "passes", Test[]>;
 
-function indexOf(run: Run) {
-  const index = indexes.get(run) ?? {
-    byId: Map.groupBy(run.tests, idOf),
-    byFile: Map.groupBy(run.tests, fileOf),
+const indexes = new WeakMap<Run, Index>();
+
+function makeIndex({ tests }: Run): Index {
+  const byFile = Map.groupBy(tests, fileOf);
+  const firsts = (is: (test: Test) => boolean) => [...byFile.values()].flatMap((own) => own.find(is) ?? []);
+  return {
+    byId: Map.groupBy(tests, idOf),
+    byFile,
+    stops: firsts(({ unnamed }) => unnamed === "crash" || unnamed === "hang"),
+    passes: firsts(({ status }) => status === "passed"),
   };
+}
+
+function indexOf(run: Run): Index {
+  const index = indexes.get(run) ?? makeIndex(run);
   indexes.set(run, index);
   return index;
 }
@@ -84,10 +95,10 @@ export const inSameFile = (run: Run, test: Test) => indexOf(run).byFile.get(file
 
 export function passedIn(run: Run, test: Test): boolean {
   if (!test.unnamed) return inRun(run, test)?.status === "passed";
-  const beside = run.tests.filter((other) => other.suite === test.suite);
-  const stopped = (other: Test) => other.unnamed && other.unnamed !== "diagnostic";
-  const inFile = beside.filter((other) => !test.file || !other.file || other.file === test.file);
-  return !inRun(run, test) && !inFile.some(stopped) && inFile.some((other) => other.status === "passed");
+  const isBeside = (other: Test) =>
+    other.suite === test.suite && (!test.file || !other.file || other.file === test.file);
+  const { stops, passes } = indexOf(run);
+  return !inRun(run, test) && !stops.some(isBeside) && passes.some(isBeside);
 }
 
 /** A suite's names repeat so much that this keeps a proof's state to a few bytes a test. */

@@ -8,12 +8,11 @@ import { notInstalled } from "#lib/workspace/unreachable.ts";
 import { startWorkspace, stepWorkspace, type WorkspaceState } from "#lib/workspace/workspace.ts";
 import { driverCommand } from "./driver.ts";
 import { headSource } from "./inspect.ts";
-import { type Job, scriptOf, startsFor } from "./jobs.ts";
+import { jobsFor, startsFor } from "./jobs.ts";
 import type { Trial } from "./judging.ts";
 import type { Plan } from "./plan.ts";
 import { toRun } from "./read-trial.ts";
 import type { Run } from "./results.ts";
-import { runners } from "./runners/runners.ts";
 import type { ProofRequest } from "./types.ts";
 
 /** How the workspace came to be. */
@@ -127,15 +126,11 @@ async function startTests(
   const tree = `${await read(sandbox, "list the workspace", { script })}`.split("\0").slice(0, -1).sort();
   const suites = trial.targets.flatMap(({ suite: index, files }) => {
     const suite = plan.suites[index];
-    return suite ? [{ suite, index, starts: startsFor(suite, files, tree) }] : [];
+    // A test that needs another file to have run would fail alone, and that must not pass for a reproduction.
+    const mayJoin = !files && plan.changesSource && (trial.row === "control" || trial.row === "suite");
+    return suite ? [{ suite, jobs: jobsFor(suite, index, startsFor(suite, files, tree), mayJoin) }] : [];
   });
-  const jobs = suites.flatMap(({ suite, index, starts }) =>
-    starts.map((files) => ({
-      tag: JSON.stringify({ suite: index, files } satisfies Job),
-      helper: runners[suite.runner].helper ?? "",
-      script: scriptOf(suite, files),
-    })),
-  );
+  const jobs = suites.flatMap(({ jobs }) => jobs);
   const needsPreparing = !setup.isBuilt || request.project.test !== undefined;
   const prepare = needsPreparing ? [...new Set(suites.flatMap(({ suite }) => suite.prepare))].join("\n") : "";
   const testFiles = plan.testFiles.slice(0, 1000).map(({ path }) => path);

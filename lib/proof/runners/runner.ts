@@ -51,5 +51,7 @@ export type Runner = {
   helper?: string;
   /** Bash that runs `start` on `paths`, both as shell text, and leaves a report. */
   command: (start: string, paths: string) => string;
+  /** For a runner that gets a file at a time: a quicker try at them all. It counts only if it exits 0. */
+  together?: (start: string, paths: string) => string;
   read: (output: Output) => Reported[];
 };

@@ -91,6 +91,18 @@ test.for([
   expect([proof.verdict, names(proof.failedBefore)]).toEqual(["reproduced", ["test/abs.test.js > negates"]]);
 });
 
+test("tape's files keep their tests when they share a process, and get their own if the fix ends it", async () => {
+  const { head, test } = dialects.tape;
+  const { prove, file, negates } = suiteIn("tape", "tape test/*.js", {
+    "test/double.test.js": head + test("doubles", "lib.double(2) === 4"),
+    "test/zero.test.js": head + test("is zero", "lib.abs(0) === 0"),
+  });
+  const exiting = library.fixed.replace("n * 2", "process.exit(0)");
+  const proof = await prove({ "lib.js": exiting, "test/abs.test.js": file(negates) });
+  expect([proof.verdict, names(proof.broken)]).toEqual(["breaks-others", ["test/double.test.js > doubles"]]);
+  expect(proof.runs.map(({ passed }) => passed)).toEqual([3, 1, 1, 2, 2, 3, 1, 3]);
+});
+
 test("ava's report of a file that does not load is no reproduction", async () => {
   const { prove, file } = suiteIn("ava", "ava");
   const proof = await prove({ "test/abs.test.js": file("lib.abs(undefined).toFixed();") });
