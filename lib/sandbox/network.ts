@@ -45,14 +45,20 @@ function hostAndPort(address: string): string[] {
 export async function openNetwork(network: Network, draft: string, folder: string) {
   const socat = needProgram("socat", "socat");
   const registries = await configuredRegistries(network.registries);
-  const allowed = [...registries.urls, ...network.hosts].flatMap(hostAndPort);
+  // A repository names its own hosts, and must not point an install at the operator's network.
+  const asked = network.hosts.flatMap(hostAndPort);
+  const permitted = (process.env.DOCKET_PRIVATE_REGISTRIES?.match(/[^\s,]+/g) ?? []).flatMap(hostAndPort);
+  const allowed = [
+    ...registries.urls.flatMap(hostAndPort),
+    ...asked.filter((host) => permitted.includes(host)),
+  ];
   await mkdir(join(draft, "network"));
   await writeFile(join(draft, "network", "authorities.pem"), registries.certificates);
   return {
     // The path is relative because that of a socket may be only about 100 bytes long.
     proxyEnv: {
       NODE: process.execPath,
-      PROXY: `(${serveProxy})("network", ${JSON.stringify(allowed)})`,
+      PROXY: `(${serveProxy})("network", ${JSON.stringify(allowed)}, ${JSON.stringify(asked)})`,
     },
     mounts: [
       ...["--ro-bind", join(folder, "network"), inside, "--ro-bind", socat, `${inside}-bridge`],

@@ -3,10 +3,11 @@ import type { LookupFunction } from "node:net";
 import type { Duplex } from "node:stream";
 
 /**
- * An HTTP proxy on a Unix socket that reaches only the given `host:port` pairs. Its source text is
- * run by `node -e`, which works from any bundle, so it must use nothing from outside its own body.
+ * An HTTP proxy on a Unix socket that reaches only the given `host:port` pairs, and `ifPublic` only at
+ * public addresses. Its source text is run by `node -e`, which works from any bundle, so it must use
+ * nothing from outside its own body.
  */
-export function serveProxy(folder: string, allowed: string[]): void {
+export function serveProxy(folder: string, allowed: string[], ifPublic: string[]): void {
   const http = process.getBuiltinModule("node:http");
   const net = process.getBuiltinModule("node:net");
   const fs = process.getBuiltinModule("node:fs");
@@ -32,14 +33,28 @@ export function serveProxy(folder: string, allowed: string[]): void {
       },
     );
   };
-  const dialling = { lookup, autoSelectFamily: true, noDelay: true };
+  const blockList = new net.BlockList();
+  const privateRanges =
+    "0.0.0.0/8 10.0.0.0/8 100.64.0.0/10 127.0.0.0/8 169.254.0.0/16 172.16.0.0/12 192.168.0.0/16 ::/127 fc00::/7 fe80::/10";
+  for (const [address = "", bits] of privateRanges.split(" ").map((range) => range.split("/")))
+    blockList.addSubnet(address, Number(bits), net.isIPv6(address) ? "ipv6" : "ipv4");
+  const dialling = (name: string) => {
+    return { lookup, autoSelectFamily: true, noDelay: true, ...(!allowed.includes(name) && { blockList }) };
+  };
+  const reportFailure = (name: string, { code }: NodeJS.ErrnoException) =>
+    report(
+      code === "ERR_IP_BLOCKED"
+        ? `Docket refused a connection to ${name}, a private address that is not in DOCKET_PRIVATE_REGISTRIES.`
+        : `Docket could not reach ${name}.`,
+    );
 
   const admit = (address: string, defaultPort: number) => {
     const url = URL.parse(address);
     const port = Number(url?.port || defaultPort);
     if (!url) return undefined;
     const name = `${url.hostname}:${port}`;
-    if (allowed.includes(name)) return { host: url.hostname.replace(/^\[|\]$/g, ""), port, url, name };
+    if ([...allowed, ...ifPublic].includes(name))
+      return { host: url.hostname.replace(/^\[|\]$/g, ""), port, url, name };
     report(`Docket refused a connection to ${name.slice(0, 200)}, which is not an allowed registry.`);
     return undefined;
   };
@@ -51,7 +66,7 @@ export function serveProxy(folder: string, allowed: string[]): void {
     const { host, port, url } = target;
     const headers = { ...request.headers, host: url.host };
     const upstream = http.request({
-      ...dialling,
+      ...dialling(target.name),
       host,
       port,
       path: url.pathname + url.search,
@@ -63,7 +78,7 @@ export function serveProxy(folder: string, allowed: string[]): void {
       answer.pipe(response.writeHead(answer.statusCode ?? 502, answer.headers));
     });
     upstream.on("error", () => (response.headersSent ? response.destroy() : response.writeHead(502).end()));
-    upstream.on("error", () => report(`Docket could not reach ${target.name}.`));
+    upstream.on("error", (error) => reportFailure(target.name, error));
     request.pipe(upstream);
   });
 
@@ -71,11 +86,11 @@ export function serveProxy(folder: string, allowed: string[]): void {
     client.on("error", () => {});
     const target = admit(`tunnel://${request.url?.toLowerCase()}`, 443);
     if (!target) return void client.end(`HTTP/1.1 403 ${refusal}\r\nContent-Length: 0\r\n\r\n`);
-    const unreachable = () => {
-      report(`Docket could not reach ${target.name}.`);
+    const unreachable = (error: Error) => {
+      reportFailure(target.name, error);
       client.end("HTTP/1.1 502 Host cannot be reached\r\nContent-Length: 0\r\n\r\n");
     };
-    const upstream = net.connect({ ...dialling, host: target.host, port: target.port }, () => {
+    const upstream = net.connect({ ...dialling(target.name), host: target.host, port: target.port }, () => {
       upstream.off("error", unreachable).on("error", () => client.destroy());
       client.write("HTTP/1.1 200 Connected\r\n\r\n");
       upstream.write(early);
