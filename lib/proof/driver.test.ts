@@ -5,12 +5,12 @@ import { readDriver } from "./driver.ts";
 const mebibyte = 1024 * 1024;
 const lineOf = (bytes: number) =>
   `e30= 0 9 ${gzipSync(Buffer.alloc(bytes), { level: 1 }).toString("base64")} \n`;
-const read = (lines: string) => readDriver(Buffer.from(`digest\n${lines}`), 9).outputs;
+const read = (lines: string) => readDriver(Buffer.from(`digest\n${lines}`), 9)?.outputs;
 
 test("reports past 32 MB each or 128 MB together are refused, unless a hang wrote them", () => {
   const [atLimit, past] = [lineOf(32 * mebibyte), lineOf(32 * mebibyte + 1)];
   expect(read(atLimit)).toHaveLength(1);
-  expect(() => read(past)).toThrow("too large to read");
-  expect(() => read(atLimit.repeat(100))).toThrow("too large to read");
+  expect(read(past)).toBeUndefined();
+  expect(read(atLimit.repeat(100))).toBeUndefined();
   expect(read(past.replace(" 0 ", " 137 "))).toMatchObject([{ timedOut: true }]);
 });

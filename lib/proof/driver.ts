@@ -7,11 +7,6 @@ export type JobOutput = { report: string; log: string; code: number; timedOut: b
 const maxReportBytes = 32 * 1024 * 1024;
 const maxTrialBytes = 4 * maxReportBytes;
 
-export const reportsTooLarge = () =>
-  new Error(
-    "The tests' reports are too large to read: over 32 MB for one, or 128 MB in all. Set `suite` to run fewer.",
-  );
-
 const script = String.raw`
 limit=$1 services=$2 prepare=$3 services_failed=$4
 shift 4
@@ -75,26 +70,27 @@ export function driverCommand(
   };
 }
 
-/** `digest` is that of the test files, as they stood when the first job started. */
+/** `digest` is that of the test files when the first job started. Reports past the limits give nothing. */
 export function readDriver(stdout: Buffer, limitMs: number) {
   const decode = (field = "") => Buffer.from(field, "base64");
   const [digest, ...lines] = stdout.toString().split("\n").slice(0, -1);
   let room = maxTrialBytes;
-  const outputs = lines.map((line): JobOutput & { tag: string } => {
+  const outputs: (JobOutput & { tag: string })[] = [];
+  for (const line of lines) {
     const [tag, code, ms, report, log] = line.split(" ");
     const timedOut = code === "137" && Number(ms) >= limitMs;
     const bytes = gunzipSync(decode(report), { maxOutputLength: maxReportBytes + 1 });
     room -= bytes.length;
     // Part of a report would pass for all of it. A hang fails whatever its report says.
-    if (room < 0 || (bytes.length > maxReportBytes && !timedOut)) throw reportsTooLarge();
-    return {
+    if (room < 0 || (bytes.length > maxReportBytes && !timedOut)) return undefined;
+    outputs.push({
       tag: decode(tag).toString(),
       code: Number(code),
       ms: Number(ms),
       timedOut,
       report: bytes.toString(),
       log: decode(log).toString(),
-    };
-  });
+    });
+  }
   return { digest, outputs };
 }

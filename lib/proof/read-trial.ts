@@ -4,7 +4,7 @@ import { printable } from "#lib/config/printable.ts";
 import type { Finished } from "#lib/sandbox/sandbox.ts";
 import { logTail } from "#lib/workspace/shell.ts";
 import type { Marker } from "./clues.ts";
-import { readDriver, reportsTooLarge, servicesFailed } from "./driver.ts";
+import { readDriver, servicesFailed } from "./driver.ts";
 import { commandOf, type Job, readJob } from "./jobs.ts";
 import type { Trial } from "./judging.ts";
 import type { Plan } from "./plan.ts";
@@ -19,17 +19,12 @@ export function toRun(
   request: ProofRequest,
 ): Run {
   const command = commandFor(trial.targets, plan, request);
-  if (finished.code === servicesFailed) {
-    return {
-      tests: [],
-      command,
-      ms: finished.ms,
-      logTail: printable(logTail(finished)),
-      failedAt: "services",
-    };
-  }
-  if (finished.truncated) throw reportsTooLarge();
-  const { digest, outputs } = readDriver(finished.stdout, limitMs);
+  const empty = { tests: [], command, ms: finished.ms, logTail: "" };
+  if (finished.code === servicesFailed)
+    return { ...empty, logTail: printable(logTail(finished)), failedAt: "services" };
+  const printed = !finished.truncated && readDriver(finished.stdout, limitMs);
+  if (!printed) return { ...empty, failedAt: "reports" };
+  const { digest, outputs } = printed;
   const jobs = outputs.map((output) => ({ ...(JSON.parse(output.tag) as Job), output }));
   const tests = plan.suites.flatMap((suite, index) => {
     const own = jobs.filter((job) => job.suite === index);

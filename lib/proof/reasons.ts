@@ -47,6 +47,10 @@ export const reasons = {
   install: ["environment-failed", "The install failed."],
   build: ["environment-failed", "The build failed."],
   services: ["environment-failed", "The command that starts the services failed."],
+  reports: [
+    "environment-failed",
+    "The tests' reports are too large to read: over 32 MB for one, or 128 MB in all. Set `suite` to run fewer.",
+  ],
 } as const satisfies Record<string, readonly [VerdictKind, string]>;
 
 export type Reason = keyof typeof reasons;

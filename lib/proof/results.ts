@@ -30,8 +30,8 @@ export type Run = {
   digest?: string | undefined;
   /** The dependencies that the install had to leave out. */
   lacks?: string[];
-  /** Set when the tree did not get as far as its tests. */
-  failedAt?: "install" | "build" | "services";
+  /** Set when the tree did not get as far as its tests' results. */
+  failedAt?: "install" | "build" | "services" | "reports";
 };
 
 export function crash(file: string, message: string): Reported {
