@@ -1,15 +1,12 @@
 import { type Command, Option } from "commander";
-import { addVariable, usd, wholeNumber } from "./values.ts";
+import { repoOption, withWorkspaceOptions } from "./options.ts";
+import { usd, wholeNumber } from "./values.ts";
 
 export function addAuthorCommands(docket: Command): void {
   const authorCommand = (name: string) =>
-    docket
-      .command(name)
+    withWorkspaceOptions(docket.command(name))
       .option("--budget <dollars>", "the most that one case may spend", usd)
-      .option("--install <cmd>", "install dependencies with this command")
-      .option("--build <cmd>", "build with this command")
       .option("--test <cmd>", "run tests with this command")
-      .option("--env <K=V>", "set a variable in every run; may be repeated", addVariable)
       .option("--json", "print the result as JSON");
 
   authorCommand("run")
@@ -27,7 +24,7 @@ export function addAuthorCommands(docket: Command): void {
 
   authorCommand("eval")
     .description("Measure the configured model on a repository's own past fixes")
-    .option("--repo <dir>", "a git checkout, which is only read", ".")
+    .addOption(repoOption())
     .addOption(
       new Option("--cases <file>", "commits with their reports, as JSON").conflicts(["issues", "last"]),
     )

@@ -62,10 +62,14 @@ const failure = (action: string) => (error: { stderr?: string }) => {
   throw new Error(`Could not ${action}: ${error.stderr?.trim() || "git took too long"}`);
 };
 
-/** Gives the mirror's folder, once it holds the commits. */
-export async function mirrorWith(root: string, source: Source, commits: string[]): Promise<string> {
+export function checkHashes(commits: string[]): void {
   const invalid = commits.find((commit) => !/^[0-9a-f]{40}$/.test(commit));
   if (invalid !== undefined) throw new Error(`"${invalid}" is not the full hash of a commit.`);
+}
+
+/** Gives the mirror's folder, once it holds the commits. */
+export async function mirrorWith(root: string, source: Source, commits: string[]): Promise<string> {
+  checkHashes(commits);
   const mirror = join(root, "mirrors", digest(source.key));
   const isKept = (commit: string) => existsSync(join(mirror, "refs", "kept", commit));
   if ((await touch(mirror)) && commits.every(isKept)) return mirror;

@@ -1,6 +1,6 @@
 /** Reads a repository with no git in this process, and no credential on the machine. */
 import type { NetworkPolicy, Session } from "@vercel/sandbox";
-import { fetchMissing } from "../mirror.ts";
+import { checkHashes, fetchMissing } from "../mirror.ts";
 import { history, type Source } from "../sandbox.ts";
 import { within } from "./account.ts";
 import { asRoot } from "./commands.ts";
@@ -29,8 +29,7 @@ async function fetchPolicy(source: Source): Promise<NetworkPolicy> {
 
 /** Leaves the firewall open to the repository. The caller closes it before any other command runs. */
 export async function fetchCommits(session: Session, source: Source, commits: string[]): Promise<void> {
-  const invalid = commits.find((commit) => !/^[0-9a-f]{40}$/.test(commit));
-  if (invalid !== undefined) throw new Error(`"${invalid}" is not the full hash of a commit.`);
+  checkHashes(commits);
   await session.update({ networkPolicy: await fetchPolicy(source) }, within());
   const fetched = await session.runCommand({
     ...asRoot(fetchMissing, [history, source.url, ...new Set(commits)]),
