@@ -54,8 +54,8 @@ await inScratch(async (scratch) => {
     });
 
   const rows = [];
-  for (const caches of ["Both caches empty", "Both caches warm"]) {
-    const ms = await inTurns(1, { gitBisect, docket });
+  for (const [caches, rounds] of Object.entries({ "Both caches empty": 1, "Both caches warm": 3 })) {
+    const ms = await inTurns(rounds, { gitBisect, docket });
     rows.push([caches, duration(ms.gitBisect), duration(ms.docket), ratio(ms.gitBisect, ms.docket)]);
   }
   if (culprits.size > 1) throw new Error(`The two disagree: ${[...culprits].join(", ")}`);

@@ -2,10 +2,11 @@
  * A warm `docket prove`, against a script that clones, installs from its package manager's warm cache
  * and makes the same test runs. That script has no sandbox: give it only repositories that you trust.
  */
-import { existsSync } from "node:fs";
-import { join, resolve } from "node:path";
-import { parseArgs } from "node:util";
+import { existsSync, readFileSync } from "node:fs";
+import { mkdtemp } from "node:fs/promises";
+import { basename, join } from "node:path";
 import { execa } from "execa";
+import { z } from "zod";
 import { runners } from "#lib/proof/runners/runners.ts";
 import { isTestPath } from "#lib/proof/test-paths.ts";
 import type { Proof } from "#lib/proof/types.ts";
@@ -13,33 +14,33 @@ import { remove } from "#lib/sandbox/files.ts";
 import { cacheDirectory } from "../cli/local-host.ts";
 import { duration, inScratch, inTurns, median, ratio, report, timed, usage } from "./compare.ts";
 
-const { values, positionals } = parseArgs({
-  allowPositionals: true,
-  options: {
-    install: { type: "string" },
-    build: { type: "string" },
-    env: { type: "string" },
-    rounds: { type: "string" },
-  },
+/** `install` and `build` are for the script alone. Docket finds its own. */
+const fixSchema = z.strictObject({
+  repo: z.string(),
+  fix: z.string(),
+  env: z.string().optional(),
+  install: z.string().optional(),
+  build: z.string().optional(),
 });
-const { rounds = 3, ...settings } = values;
-if (positionals.length === 0)
-  usage("node bench/proof.ts [--install CMD] [--build CMD] [--env K=V] [--rounds N] REPO:FIX...");
+type Fix = z.infer<typeof fixSchema>;
 
-async function prove(repo: string, fix: string): Promise<{ ms: number; proof: Proof }> {
-  const flags = Object.entries(settings).flatMap(([name, value]) => [`--${name}`, value]);
-  const args = ["prove", "--json", "--repo", repo, "--base", `${fix}^`, "--head", fix, ...flags];
-  const { stdout, durationMs } = await execa("node", [join(import.meta.dirname, "../cli/main.ts"), ...args]);
+const [list = usage("node bench/proof.ts FIXES.json [ROUNDS]"), rounds = 3] = process.argv.slice(2);
+const fixes = z.array(fixSchema).parse(JSON.parse(readFileSync(list, "utf8")));
+
+async function prove({ repo, fix, env }: Fix): Promise<{ ms: number; proof: Proof }> {
+  const args = ["--repo", repo, "--base", `${fix}^`, "--head", fix, ...(env ? ["--env", env] : [])];
+  const cli = join(import.meta.dirname, "../dist/docket.js");
+  const { stdout, durationMs } = await execa("node", [cli, "prove", "--json", "--expect", "proven", ...args]);
   return { ms: durationMs, proof: JSON.parse(stdout) };
 }
 
-async function cloneAndInstall(repo: string, fix: string, cwd: string) {
+async function cloneAndInstall({ repo, fix, install }: Fix, cwd: string) {
   await execa("git", ["clone", "--no-checkout", repo, cwd]);
   await execa("git", ["checkout", `${fix}^`], { cwd });
   const usual = existsSync(join(cwd, "yarn.lock"))
     ? "npx --yes yarn@1 install --ignore-scripts --ignore-engines --prefer-offline"
     : "npm install --ignore-scripts --prefer-offline --legacy-peer-deps --no-audit --no-fund";
-  await execa("bash", ["-ec", values.install ?? usual], { cwd });
+  await execa("bash", ["-ec", install ?? usual], { cwd });
 }
 
 /** Docket pays neither for npx nor for coverage, so the script does not. It fails if any part does. */
@@ -54,7 +55,9 @@ function asDocketRuns(command: string): string {
 }
 
 /** Gives the time that its builds took. */
-async function repeatRuns({ runs, testFiles }: Proof, fix: string, cwd: string): Promise<number> {
+async function repeatRuns({ runs, testFiles }: Proof, { fix, build }: Fix, cwd: string): Promise<number> {
+  // The runs share their caches with each other, but not with an earlier clone's.
+  const env = { TMPDIR: await mkdtemp(`${cwd}-`) };
   const git = (...args: string[]) => execa("git", args, { cwd });
   const changed = (await git("diff", "--name-only", "--diff-filter=d", `${fix}^`, fix)).stdout.split("\n");
   const source = changed.filter((path) => !isTestPath(path));
@@ -66,10 +69,9 @@ async function repeatRuns({ runs, testFiles }: Proof, fix: string, cwd: string):
       current = taken[row];
       await git("reset", "--hard", `${fix}^`);
       if (current.length > 0) await git("checkout", fix, "--", ...current);
-      const { build } = values;
       if (build) buildMs += await timed(() => execa("bash", ["-ec", build], { cwd }));
     }
-    const options = { cwd, preferLocal: true, reject: false, all: true } as const;
+    const options = { cwd, env, preferLocal: true, reject: false, all: true } as const;
     const { exitCode, all } = await execa("bash", ["-c", asDocketRuns(command)], options);
     // A baseline whose runs end early would not be doing the same work.
     if (failed > 0 && exitCode === 0) throw new Error(`${command} should have failed:\n${all.slice(-2000)}`);
@@ -79,9 +81,9 @@ async function repeatRuns({ runs, testFiles }: Proof, fix: string, cwd: string):
   return buildMs;
 }
 
-async function script(proof: Proof, repo: string, fix: string, cwd: string): Promise<number> {
+async function script(proof: Proof, fix: Fix, cwd: string): Promise<number> {
   const began = performance.now();
-  await cloneAndInstall(repo, fix, cwd);
+  await cloneAndInstall(fix, cwd);
   // A warm proof finds its builds in the cache, though a new head's would not be there: neither side's count.
   const buildMs = await repeatRuns(proof, fix, cwd);
   const ms = performance.now() - began - buildMs;
@@ -92,26 +94,25 @@ async function script(proof: Proof, repo: string, fix: string, cwd: string): Pro
 await inScratch(async (scratch) => {
   const rows: string[][] = [];
   const ratios = { first: [] as number[], next: [] as number[] };
-  for (const given of positionals) {
-    const [, folder = "", fix = ""] = /^(.*):(.*)$/.exec(given) ?? usage("write each fix as REPO:FIX");
-    const [repo, cwd] = [resolve(folder), join(scratch, "clone")];
-    await cloneAndInstall(repo, fix, cwd);
+  const cwd = join(scratch, "clone");
+  for (const fix of fixes) {
+    await cloneAndInstall(fix, cwd);
     await remove(cwd);
-    const { proof } = await prove(repo, fix);
+    const { proof } = await prove(fix);
 
     const ms = await inTurns(Number(rounds), {
-      script: () => script(proof, repo, fix, cwd),
+      script: () => script(proof, fix, cwd),
       async first() {
         await remove(join(cacheDirectory(), "memory"));
-        return (await prove(repo, fix)).ms;
+        return (await prove(fix)).ms;
       },
-      next: async () => (await prove(repo, fix)).ms,
+      next: async () => (await prove(fix)).ms,
     });
     const cells = (["first", "next"] as const).flatMap((side) => {
       ratios[side].push(ms.script / ms[side]);
       return [duration(ms[side]), ratio(ms.script, ms[side])];
     });
-    rows.push([given, duration(ms.script), ...cells]);
+    rows.push([`${basename(fix.repo)} ${fix.fix}`, duration(ms.script), ...cells]);
     console.error(rows.at(-1)?.join("  "));
   }
   rows.push(["Median", "", ...Object.values(ratios).flatMap((all) => ["", ratio(median(all), 1)])]);
