@@ -7,7 +7,6 @@ import { execa } from "execa";
 import { printable } from "#lib/config/printable.ts";
 import { parseSettings, type Settings, settingsPath } from "#lib/config/settings.ts";
 import { localSandboxes } from "#lib/sandbox/local.ts";
-import { memoryIn } from "#lib/workspace/memory.ts";
 import type { Host } from "#lib/workspace/types.ts";
 
 export type Repository = {
@@ -112,7 +111,7 @@ export async function withLocalHost<Result>(
     last = message;
   };
   const source = { key: repository.gitDir, url: repository.gitDir, isPublic: true };
-  const memory = memoryIn(join(cacheDirectory(), "memory"));
+  const memory = local.memory?.(source.key);
   try {
     return await job({ sandboxes: { ...local, create }, source, memory, waitMs: 60_000, onProgress }, name);
   } finally {

@@ -2,7 +2,7 @@ import { utimes } from "node:fs/promises";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { digest } from "#lib/sandbox/files.ts";
-import { memoryIn } from "#lib/workspace/memory.ts";
+import { memoryIn } from "#lib/sandbox/memory.ts";
 import { plan } from "#testing/plans.ts";
 import { scratch } from "#testing/proofs.ts";
 import { earlierControl, keepControl } from "./earlier-control.ts";

@@ -1,6 +1,6 @@
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { memoryIn } from "#lib/workspace/memory.ts";
+import { memoryIn } from "#lib/sandbox/memory.ts";
 import { finish } from "#lib/workspace/workspace.ts";
 import { goodFix, library, sample, scratch } from "#testing/proofs.ts";
 import { earlyName, standsIn } from "./early-suite.ts";

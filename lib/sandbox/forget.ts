@@ -2,10 +2,10 @@ import { join } from "node:path";
 import { digest, entries, moveToTrash, remove } from "./files.ts";
 import { readLayout } from "./layout.ts";
 
-/** Removes a source's mirror and downloads, and every snapshot that was made from that mirror. */
+/** Removes a source's mirror, downloads and memory, and every snapshot that was made from that mirror. */
 export async function forgetSource(root: string, sourceKey: string): Promise<void> {
   const name = digest(sourceKey);
-  const folders = ["downloads", "sizes", "mirrors"].map((kind) =>
+  const folders = ["downloads", "sizes", "memory", "mirrors"].map((kind) =>
     join(/* turbopackIgnore: true */ root, kind, name),
   );
   for (const entry of await entries(join(root, "snapshots"))) {

@@ -10,6 +10,7 @@ import { forgetSource } from "./forget.ts";
 import { type Layout, layoutFile, readLayout, writeLayout } from "./layout.ts";
 import type { Limits } from "./limits.ts";
 import { inspectMachine, type Machine, systemPath } from "./machine.ts";
+import { memoryIn } from "./memory.ts";
 import { listTags, mirrorWith } from "./mirror.ts";
 import { killCommands } from "./processes.ts";
 import { runAttached } from "./run.ts";
@@ -143,6 +144,7 @@ export function localSandboxes(directory: string, options: LocalOptions = {}): S
       return chooseToolchain(wanted, systemPath, root);
     },
     tags: listTags,
+    memory: (sourceKey) => memoryIn(join(root, "memory", digest(sourceKey))),
     forget: (sourceKey) => forgetSource(root, sourceKey),
     hasSnapshot: async (key) => existsSync(await snapshotFolder(key)),
     claim: (key, name) => claim(root, key, name, (holder) => existsSync(layoutFile(folderOf(holder)))),

@@ -68,6 +68,12 @@ export type Finished = {
 /** Versions by tool, with the `platform`, and the folders on `PATH` that select them. */
 export type Toolchain = { versions: Record<string, string>; path: string[] };
 
+/** Text by key, forgotten after an hour at the latest. */
+export type Memory = {
+  get(key: string): Promise<string | undefined>;
+  set(key: string, value: string): Promise<void>;
+};
+
 export interface Sandbox {
   readonly name: string;
   /** Runs a short command, which dies with the caller. */
@@ -97,6 +103,8 @@ export interface Sandboxes {
   claim(key: string, name: string): Promise<string>;
   /** Ends a sandbox, and keeps its disk as `key` unless that snapshot exists. */
   snapshot(name: string, key: string): Promise<void>;
+  /** For the source of this key, where there is a disk to keep it on. */
+  memory?(sourceKey: string): Memory;
   /** Deletes all that is cached for the source of this key. */
   forget(sourceKey: string): Promise<void>;
 }

@@ -1,15 +1,9 @@
-import type { Sandboxes, Source } from "#lib/sandbox/sandbox.ts";
+import type { Memory, Sandboxes, Source } from "#lib/sandbox/sandbox.ts";
 
 export type { Source };
 
 /** One bounded piece of a long job. `State` and `Result` are JSON, and a step may be repeated. */
 export type Step<State, Result> = { done: false; state: State } | { done: true; result: Result };
-
-/** Text by key, forgotten after an hour at the latest. */
-export type Memory = {
-  get(key: string): Promise<string | undefined>;
-  set(key: string, value: string): Promise<void>;
-};
 
 /** What a step needs from the process that runs it. */
 export type Host = {

@@ -30,7 +30,9 @@ export function sourceOf({ id, cloneUrl, isPrivate }: Repository, { authorizatio
 }
 
 export function hostOf({ docket, repository, forge }: StepContext): Host {
-  return { sandboxes: docket.sandboxes, source: sourceOf(repository, forge), waitMs: pollMs };
+  const { sandboxes } = docket;
+  const source = sourceOf(repository, forge);
+  return { sandboxes, source, memory: sandboxes.memory?.(source.key), waitMs: pollMs };
 }
 
 /** A maintainer's comment outranks the settings, which outrank the author. */

@@ -2,8 +2,8 @@
 import { randomUUID } from "node:crypto";
 import { mkdir, readFile, rename, rm, stat, writeFile } from "node:fs/promises";
 import { join } from "node:path";
-import { digest, entries, unless } from "#lib/sandbox/files.ts";
-import type { Memory } from "./types.ts";
+import { digest, entries, unless } from "./files.ts";
+import type { Memory } from "./sandbox.ts";
 
 const lifeMs = 3_600_000;
 
