@@ -50,7 +50,9 @@ const testReport = (
     const cut = Buffer.from(write(tests)).subarray(0, 32 * 2 ** 20 + 1);
     const printed = Buffer.from(`digest\ne30= 0 1 ${gzipSync(cut, { level: 1 }).toString("base64")} \n`);
     return () => {
-      const found = readDriver(printed, 1000).outputs.flatMap((output) =>
+      const read = readDriver(printed, 1000);
+      if (!read) return "The reports are too large to read.";
+      const found = read.outputs.flatMap((output) =>
         identify(0, runners[runner].read({ ...output, files: [], locate: String })),
       );
       return found.length === tests ? undefined : `${found.length} tests were read`;

@@ -20,10 +20,11 @@ const parentsOf = (test = "") => [...test.matchAll(/\//g)].map(({ index }) => te
 export const go: Runner = {
   program: /^go$/,
   takesValue: /^-(run|tags|timeout|count|p|parallel|cpu|ldflags|cover(profile|pkg|mode))$/,
-  dropped: /^-(json|v|failfast|count|cover.*)$/,
+  dropped: /^-(json|v|failfast|count|vet|cover.*)$/,
   sharesProcess: true,
   unitOf: posix.dirname,
-  command: (start, paths) => `go list -m | head -n 1; ${start} -json -count=1 ${paths || "./..."}`,
+  // vet is a linter, and a later Go has more checks than the project was written for.
+  command: (start, paths) => `go list -m | head -n 1; ${start} -json -count=1 -vet=off ${paths || "./..."}`,
   read(output) {
     const [module = ""] = output.report.split("\n", 1);
     const byPackage = Map.groupBy(parseJsonLines(output.report, event), (line) => line.Package);
