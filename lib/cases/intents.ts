@@ -41,31 +41,36 @@ const ofCase = (caseId: number, ...states: IntentState[]) =>
 
 /** Adds those that are new. In a slot, new means different from the last. The caller holds the lock. */
 export async function addIntents(tx: Db, caseId: number, wanted: NewIntent[]): Promise<void> {
-  const fresh: NewIntent[] = [];
-  for (const intent of wanted) {
-    if (!intent.slot || (await supersedes(tx, caseId, intent.slot, intent.write))) fresh.push(intent);
-  }
+  if (wanted.length === 0) return;
+  const lasts = await lastOfEach(tx, caseId, wanted);
+  const fresh = wanted.filter(({ key, slot, write }) => {
+    const last = lasts.get(slot ?? key);
+    return !last || (slot && (last.state === "void" || !isDeepStrictEqual(last.write, write)));
+  });
   if (fresh.length === 0) return;
+  const superseded = fresh.flatMap(({ slot }) => (slot && lasts.has(slot) ? slot : []));
+  if (superseded.length) {
+    await tx
+      .update(intents)
+      .set({ state: "void" })
+      .where(and(ofCase(caseId, "pending", "held"), inArray(intents.slot, superseded)));
+  }
   await tx
     .insert(intents)
     .values(fresh.map((intent) => ({ ...intent, caseId })))
     .onConflictDoNothing();
 }
 
-async function supersedes(tx: Db, caseId: number, slot: string, write: Write): Promise<boolean> {
-  const inSlot = eq(intents.slot, slot);
-  const [last] = await tx
-    .select({ write: intents.write, state: intents.state })
+/** The stored intent that each of these would follow or repeat, by its slot, or without one by its key. */
+async function lastOfEach(tx: Db, caseId: number, wanted: NewIntent[]) {
+  const name = sql<string>`coalesce(${intents.slot}, ${intents.key})`;
+  const names = wanted.map(({ key, slot }) => slot ?? key);
+  const rows = await tx
+    .selectDistinctOn([name], { name, write: intents.write, state: intents.state })
     .from(intents)
-    .where(and(eq(intents.caseId, caseId), inSlot))
-    .orderBy(desc(intents.id))
-    .limit(1);
-  if (last && last.state !== "void" && isDeepStrictEqual(last.write, write)) return false;
-  await tx
-    .update(intents)
-    .set({ state: "void" })
-    .where(and(ofCase(caseId, "pending", "held"), inSlot));
-  return true;
+    .where(and(eq(intents.caseId, caseId), inArray(name, names)))
+    .orderBy(name, desc(intents.id));
+  return new Map(rows.map((row) => [row.name, row]));
 }
 
 export async function nextIntent(db: Db, caseId: number): Promise<Intent | undefined> {

@@ -5,13 +5,13 @@ import { type CaseRow, cases, type Repository } from "#db/schema.ts";
 import type { Facts } from "#lib/cases/facts.ts";
 import { addIntents } from "#lib/cases/intents.ts";
 import type { Lease } from "#lib/cases/lease.ts";
-import { appendLocked, type NewEvent } from "#lib/cases/log.ts";
-import { findRepository, settingsToActOn, siteOf } from "#lib/cases/repositories.ts";
+import type { NewEvent } from "#lib/cases/log.ts";
 import type { Settings } from "#lib/config/settings.ts";
 import { type Account, chargeSandbox } from "#lib/costs/ledger.ts";
 import type { Forge } from "#lib/github/forge.ts";
 import type { Docket } from "#lib/runtime.ts";
-import { type Place, wantedIntents } from "./outputs/outputs.ts";
+import type { Place } from "./outputs/outputs.ts";
+import { glanceAt, type Standing, standingAfter, stillStands } from "./standing.ts";
 import type { Work } from "./work.ts";
 
 export type Changes = {
@@ -44,7 +44,9 @@ export type Step = {
 
 /** Reads the case as it is now. Events that others appended get their intents here. */
 export async function loadContext(docket: Docket, lease: Lease): Promise<StepContext> {
-  const { row, facts, repository, place, error } = await store(docket, lease, {});
+  const { row, repository, standing } =
+    (await ifUnchanged(docket, lease)) ?? (await store(docket, lease, {}));
+  const { facts, place, settingsError } = standing;
   const { settings } = place;
   return {
     docket,
@@ -53,7 +55,7 @@ export async function loadContext(docket: Docket, lease: Lease): Promise<StepCon
     facts,
     repository,
     settings,
-    settingsError: error,
+    settingsError,
     place,
     forge: docket.forge(repository),
     account: {
@@ -66,27 +68,32 @@ export async function loadContext(docket: Docket, lease: Lease): Promise<StepCon
   };
 }
 
-function store(docket: Docket, lease: Lease, changes: Changes) {
-  return lease.commit(async (tx, row) => {
-    const repository = await findRepository(tx, row.repositoryId);
-    if (!repository) throw new Error(`The repository of case ${row.id} is gone.`);
-    const { settings, error } = settingsToActOn(repository, docket.env);
+/** How each held case stood at its holder's last commit. */
+const standings = new WeakMap<Lease, Standing>();
 
+async function ifUnchanged({ db }: Docket, lease: Lease) {
+  const standing = standings.get(lease);
+  if (!standing) return;
+  const glance = await glanceAt(db, lease.caseId);
+  if (glance.row.fence === lease.fence && stillStands(standing, glance)) return { ...glance, standing };
+}
+
+async function store(docket: Docket, lease: Lease, changes: Changes) {
+  const stored = await lease.commit(async (tx, row) => {
     const more = await changes.also?.(tx);
-    let facts = await appendLocked(tx, row, [
-      ...(changes.events ?? []),
-      ...(Array.isArray(more) ? more : []),
-    ]);
-    if (settings.dryRun && !facts.dryRun) facts = await appendLocked(tx, row, [{ type: "dry-run" }]);
-    const place = { subject: row.subject, slug: repository.appSlug, webUrl: siteOf(repository), settings };
-    await addIntents(tx, row.id, wantedIntents(facts, place));
+    const added = [...(changes.events ?? []), ...(Array.isArray(more) ? more : [])];
+    const glance = await glanceAt(tx, row.id);
+    const standing = await standingAfter(tx, docket.env, glance, added, standings.get(lease));
+    await addIntents(tx, row.id, standing.wanted);
 
     if (changes.work) {
       const work = await payForSandboxes(tx, docket, row, changes.work);
       await tx.update(cases).set({ work }).where(eq(cases.id, row.id));
     }
-    return { row, facts, repository, place, error };
+    return { ...glance, standing };
   });
+  standings.set(lease, stored.standing);
+  return stored;
 }
 
 /** One ledger row for each minute that has begun. */
