@@ -1,6 +1,10 @@
 /** A sandbox's name says which case owns it, so that any process can find it and end it. */
 import { randomBytes } from "node:crypto";
+import { and, eq, sql } from "drizzle-orm";
+import type { Db } from "#db/connect.ts";
+import { cases } from "#db/schema.ts";
 import type { Sandboxes } from "#lib/sandbox/sandbox.ts";
+import { isUnleased } from "./lease.ts";
 
 export const newSandboxPrefix = (caseId: number) => `case-${caseId}-${randomBytes(4).toString("hex")}`;
 
@@ -12,4 +16,18 @@ export function ownerOf(sandboxName: string): number | undefined {
 export async function destroySandboxes(sandboxes: Sandboxes, caseId: number): Promise<void> {
   const owned = (await sandboxes.list()).filter((name) => ownerOf(name) === caseId);
   await Promise.all(owned.map((name) => sandboxes.destroy(name)));
+}
+
+/**
+ * A case keeps its sandboxes, and its commands run on, while it waits for a turn or a retry. No other opens any
+ * once `most` of its repository's cases are waiting so, or twice as many in all.
+ */
+export async function hasRoomForSandboxes(db: Db, repositoryId: number, most: number): Promise<boolean> {
+  // Postgres cannot look inside JSON that holds a NUL, as a command's output may.
+  const holdsSandboxes = sql`${cases.work}::text like '%"sandboxes":%'`;
+  const idle = await db
+    .select({ repositoryId: cases.repositoryId })
+    .from(cases)
+    .where(and(eq(cases.group, "working"), isUnleased, holdsSandboxes));
+  return idle.length < 2 * most && idle.filter((each) => each.repositoryId === repositoryId).length < most;
 }

@@ -2,7 +2,7 @@ import { eq } from "drizzle-orm";
 import { cases } from "#db/schema.ts";
 import { acquireLease, type Lease, LeaseLost } from "#lib/cases/lease.ts";
 import type { Status } from "#lib/cases/status.ts";
-import { owesTurn } from "#lib/cases/turns.ts";
+import { owedTurn, takeTurn } from "#lib/cases/turns.ts";
 import { log, messageOf } from "#lib/config/log.ts";
 import { ConnectorError } from "#lib/connectors/relay.ts";
 import { BudgetSpent } from "#lib/costs/ledger.ts";
@@ -22,7 +22,12 @@ export type Advanced = "again" | "busy" | "later";
 
 /** Does a case's next steps under its lease. It may die at any point and be called again. */
 export async function advance(docket: Docket, caseId: number): Promise<Advanced> {
-  if (await owesTurn(docket.db, caseId)) return "busy";
+  const owed = await owedTurn(docket.db, caseId);
+  if (owed) {
+    // Otherwise everyone could be waiting for a case that only the next sweep would find.
+    await docket.wake({ name: "advance", caseId: owed });
+    return "busy";
+  }
   // The last holder may still be at work in its sandboxes, or have left them half changed.
   const lease = await acquireLease(docket.db, caseId, (tx, { work }) =>
     tx
@@ -34,11 +39,12 @@ export async function advance(docket: Docket, caseId: number): Promise<Advanced>
 
   const next: Parameters<Lease["release"]>[0] = { seenEventId: 0, dueInMs: 0 };
   try {
+    await takeTurn(docket.db, caseId);
     const began = Date.now();
     let status: Status | undefined;
     for (let lookedAt = began; next.dueInMs === 0 && Date.now() < began + sliceMs; ) {
       if (Date.now() > lookedAt + turnMs) {
-        if (await owesTurn(docket.db, caseId, "or to a triage")) break;
+        if (await owedTurn(docket.db, caseId, "or to a triage")) break;
         lookedAt = Date.now();
       }
       const context = await loadContext(docket, lease);

@@ -1,6 +1,7 @@
 import { activeRun } from "#lib/cases/facts.ts";
 import { nextIntent } from "#lib/cases/intents.ts";
 import type { Run } from "#lib/cases/run.ts";
+import { hasRoomForSandboxes } from "#lib/cases/sandboxes.ts";
 import { type Status, statuses, statusOf } from "#lib/cases/status.ts";
 import type { Step, StepContext } from "./step.ts";
 import { author } from "./steps/author.ts";
@@ -14,6 +15,8 @@ import { closeSandboxes, openSandboxes } from "./steps/sandboxes.ts";
 import { send } from "./steps/send.ts";
 import { adopt, start } from "./steps/start.ts";
 import { triage } from "./steps/triage.ts";
+
+const lookForRoomMs = 10_000;
 
 /** What to do now. Otherwise how long to wait, or null if the case waits for someone else. */
 export async function nextStep(context: StepContext): Promise<Step | number | null> {
@@ -39,12 +42,16 @@ export async function nextStep(context: StepContext): Promise<Step | number | nu
 
   if (settingsError) return handOff({ cause: "settings", detail: settingsError });
   if (!run || status === "triaging") return triage;
-  return workOn(context, run, status) ?? wait;
+  return (await workOn(context, run, status)) ?? wait;
 }
 
 const originOf = (run: Run) => run.origin?.id ?? run.id;
 
-function workOn({ docket, row }: StepContext, run: Run, status: Status): Step | undefined {
+async function workOn(
+  { docket, row }: StepContext,
+  run: Run,
+  status: Status,
+): Promise<Step | number | undefined> {
   const { origin, base, head, pull, candidate } = run;
   const { sandboxes } = row.work;
   const toBisect = run.approvals[0]?.reproduction;
@@ -57,7 +64,10 @@ function workOn({ docket, row }: StepContext, run: Run, status: Status): Step | 
     return pull ? undefined : handOff({ cause: "publish", detail: "The write was not sent." });
   if (candidate?.stage === "comparing") return compare(run, candidate);
 
-  if (!sandboxes) return openSandboxes(originOf(run));
+  if (!sandboxes) {
+    const hasRoom = await hasRoomForSandboxes(docket.db, row.repositoryId, docket.env.DOCKET_CONCURRENCY);
+    return hasRoom ? openSandboxes(originOf(run)) : lookForRoomMs;
+  }
   if (toBisect) return bisect(run, toBisect, sandboxes);
   if (head && !head.proof) return proveHead(run, head, sandboxes);
   if (candidate?.stage === "proving") return proveCandidate(run, candidate, sandboxes);
