@@ -27,7 +27,7 @@ function fill(folder: string): void {
 }
 
 await inScratch((scratch) =>
-  withTemporaryDatabase(async (db) => {
+  withTemporaryDatabase(scratch, async (db) => {
     const folder = join(scratch, "repository");
     fill(folder);
     const shell = async (script: string) => (await execa("bash", ["-c", script], { cwd: folder })).stdout;

@@ -51,7 +51,7 @@ const wire = z.object({
 
 /** Runs a case in which the author makes these calls, and gives what it had sent and stored at each. */
 function record(scratch: string, folder: string, commit: string, calls: Call[]): Promise<Turn[]> {
-  return withTemporaryDatabase(async (db) => {
+  return withTemporaryDatabase(scratch, async (db) => {
     await countWrites(db);
     const turns: Turn[] = [];
     globalThis.fetch = async (_, request) => {

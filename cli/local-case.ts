@@ -9,7 +9,7 @@ import { type Machine, type Until, withTemporaryDatabase } from "#lib/local/case
 import type { Checkout } from "#lib/local/forge.ts";
 import { languageModel } from "#lib/models/model.ts";
 import type { Host } from "#lib/workspace/types.ts";
-import { openRepository, withLocalHost } from "./local-host.ts";
+import { cacheDirectory, openRepository, withLocalHost } from "./local-host.ts";
 
 export const say = (line: string) => console.error(printable(line));
 
@@ -54,6 +54,8 @@ export function withMachine<Result>(
   // The engine's failures are told in plain words, and would otherwise come a second time as JSON.
   if (!process.env.DOCKET_LOG_LEVEL) log.level = "silent";
   return withLocalHost({ gitDir }, (host, name) =>
-    withTemporaryDatabase((db) => job({ env, db, sandboxes: host.sandboxes, name, say }, host)),
+    withTemporaryDatabase(cacheDirectory(), (db) =>
+      job({ env, db, sandboxes: host.sandboxes, name, say }, host),
+    ),
   );
 }

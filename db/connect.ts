@@ -93,10 +93,11 @@ const quickBytes = {
   parsers: { [bytea]: (text: string) => Buffer.from(text.slice(2), "hex") },
 };
 
-/** Opens PGlite in `directory`, or in memory without one. It migrates as `openServer` does. */
+/** Opens PGlite in `directory`, or without one in memory, from a dump if there is one. It migrates as `openServer` does. */
 export async function openEmbedded(
   directory: string | undefined,
   migrationsFolder: string | undefined,
+  loadDataDir?: Blob,
 ): Promise<Database> {
   const { PGlite } = await import("@electric-sql/pglite");
   const { drizzle } = await import("drizzle-orm/pglite");
@@ -117,7 +118,7 @@ export async function openEmbedded(
     await (await PGlite.create(draft)).close();
     renameSync(draft, dataDir);
   }
-  const pglite = await PGlite.create({ dataDir, ...quickBytes });
+  const pglite = await PGlite.create({ dataDir, loadDataDir, ...quickBytes });
   exitOnPanic(pglite);
   yieldAfterQueries(pglite);
   const db = drizzle(pglite, { casing });

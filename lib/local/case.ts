@@ -1,6 +1,7 @@
 /** One case from its report to its end, on the server's engine but without the server. */
 import { and, eq } from "drizzle-orm";
 import { type Db, openEmbedded } from "#db/connect.ts";
+import { emptyDatabase } from "#db/empty.ts";
 import { intents, ledger, type Repository } from "#db/schema.ts";
 import { readCheckpoints, restoreCheckpoints } from "#lib/author/checkpoints.ts";
 import { readPatch } from "#lib/author/seal.ts";
@@ -52,8 +53,16 @@ export type Ended = {
   unfinished?: Buffer | undefined;
 };
 
-export async function withTemporaryDatabase<Result>(job: (db: Db) => Promise<Result>): Promise<Result> {
-  const { db, close } = await openEmbedded(undefined, bundledPath("db", "migrations"));
+/** `cache` is a folder in which it may keep what makes the next one start sooner. */
+export async function withTemporaryDatabase<Result>(
+  cache: string,
+  job: (db: Db) => Promise<Result>,
+): Promise<Result> {
+  const { db, close } = await openEmbedded(
+    undefined,
+    bundledPath("db", "migrations"),
+    await emptyDatabase(cache),
+  );
   try {
     return await job(db);
   } finally {
