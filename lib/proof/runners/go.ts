@@ -14,7 +14,25 @@ const event = z.object({
 const statuses = { pass: "passed", fail: "failed", skip: "skipped" } as const;
 const isEnd = (action: string): action is keyof typeof statuses => Object.hasOwn(statuses, action);
 
-const parentsOf = (test = "") => [...test.matchAll(/\//g)].map(({ index }) => test.slice(0, index));
+const parentsOf = (test: string) =>
+  test.includes("/") ? [...test.matchAll(/\//g)].map(({ index }) => test.slice(0, index)) : [];
+
+type Package = { lastAction: string; tests: Map<string, { end?: keyof typeof statuses; text: string }> };
+
+/** Each event is folded in as it is read, since there are several for every test. */
+function packagesIn(report: string): Map<string, Package> {
+  const packages = new Map<string, Package>();
+  for (const { Action, Package, Test, Output } of parseJsonLines(report, event)) {
+    const { tests } = packages.get(Package) ?? { tests: new Map() as Package["tests"] };
+    packages.set(Package, { tests, lastAction: Action });
+    if (!Test) continue;
+    const test = tests.get(Test) ?? { text: "" };
+    test.text += Output.replace(/^\s*(===|---) .*\n/, "");
+    if (isEnd(Action)) test.end = Action;
+    tests.set(Test, test);
+  }
+  return packages;
+}
 
 /** Go reports by package, so a test's `file` is its package's folder. */
 export const go: Runner = {
@@ -27,27 +45,22 @@ export const go: Runner = {
   command: (start, paths) => `go list -m | head -n 1; ${start} -json -count=1 -vet=off ${paths || "./..."}`,
   read(output) {
     const [module = ""] = output.report.split("\n", 1);
-    const byPackage = Map.groupBy(parseJsonLines(output.report, event), (line) => line.Package);
     const unbuilt = [...output.report.matchAll(/^FAIL\s+(\S+) \[\w+ failed\]/gm)].map(
       ([, name = ""]) => name,
     );
     const locate = (name: string) => output.locate(`.${name.slice(module.length)}`) || ".";
 
-    const tests = [...byPackage].flatMap(([name, events]) => {
+    const tests = [...packagesIn(output.report)].flatMap(([name, { tests, lastAction }]) => {
       const file = locate(name);
-      const parents = new Set(events.flatMap((line) => parentsOf(line.Test)));
-      const named = [...Map.groupBy(events, (line) => line.Test)].flatMap(([test, lines]): Reported[] => {
-        if (!test) return [];
-        const end = lines.map((line) => line.Action).findLast(isEnd);
-        const text = lines.map((line) => line.Output.replace(/^\s*(===|---) .*\n/, "")).join("");
-        if (!end) return [cutShort(file, test.split("/"), { ...output, log: text.slice(0, 1800) })];
+      const parents = new Set(tests.keys().flatMap(parentsOf));
+      const named = Array.from(tests, ([test, { end, text }]): Reported => {
+        if (!end) return cutShort(file, test.split("/"), { ...output, log: text.slice(0, 1800) });
         // A parent with nothing to say failed only because its subtest did.
         const isEcho = end === "fail" && !text && parents.has(test);
         const status = isEcho ? "passed" : statuses[end];
-        return [{ file, name: test.split("/"), status, message: status === "failed" ? text : undefined }];
+        return { file, name: test.split("/"), status, message: status === "failed" ? text : undefined };
       });
-      const isUnexplained =
-        events.at(-1)?.Action === "fail" && named.every((test) => test.status !== "failed");
+      const isUnexplained = lastAction === "fail" && named.every((test) => test.status !== "failed");
       return isUnexplained ? [...named, crash(file, output.log)] : named;
     });
     return [...tests, ...unbuilt.map((name) => crash(locate(name), output.log))];
