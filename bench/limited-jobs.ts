@@ -15,7 +15,7 @@ import { screen } from "#lib/screen/screen.ts";
 import { triageBacklog } from "#lib/triage/backlog.ts";
 import { soundsVulnerable } from "#lib/triage/vulnerability.ts";
 
-type Job = {
+export type Job = {
   unit: string;
   /** The usual size, one near the limit, and one far past it. */
   sizes: [number, number, number];

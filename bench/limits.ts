@@ -5,52 +5,69 @@
 import { readFileSync, writeFileSync } from "node:fs";
 import { execaNode } from "execa";
 import { messageOf } from "#lib/config/log.ts";
-import { median, report } from "./compare.ts";
-import { jobs } from "./limited-jobs.ts";
+import { inTurns, report } from "./compare.ts";
+import { type Job, jobs } from "./limited-jobs.ts";
 
-type Measured = { ms: number; mebibytes: number; outcome?: string };
+type Work = ReturnType<Job["prepare"]>;
+type Once = { ms: number; mebibytes: number; outcome?: string };
+type Growth = { usual: number; tenTimes: number };
 
 const caps = { nodeOptions: ["--max-old-space-size=1024", "--expose-gc"], timeout: 120_000 };
+const sampleMs = 400;
 
 const cpuMs = () => Object.values(process.cpuUsage()).reduce((sum, micros) => sum + micros) / 1000;
 const memory = (field: string) =>
   Number(readFileSync("/proc/self/status", "utf8").match(`${field}:\\s*(\\d+)`)?.[1]) / 1024;
 
-async function measure(name: string, size: number): Promise<Measured> {
-  const job = jobs[name];
-  if (!job) throw new Error(`There is no job ${name}.`);
-  const warmUp = job.prepare(job.sizes[0]);
+/** One small run would leave its garbage for another to collect, and so look cheaper than it is. */
+const meanMs = (work: Work) => async () => {
+  globalThis.gc?.();
+  const began = cpuMs();
+  let runs = 0;
+  for (; runs < 3 || cpuMs() - began < sampleMs; runs++) await work();
+  return (cpuMs() - began) / runs;
+};
+
+async function growth({ prepare, sizes: [size] }: Job): Promise<Growth> {
+  const sides = { usual: meanMs(prepare(size)), tenTimes: meanMs(prepare(10 * size)) };
+  await inTurns(1, sides);
+  return inTurns(3, sides);
+}
+
+async function once({ prepare, sizes }: Job, size: number): Promise<Once> {
+  const warmUp = prepare(sizes[0]);
   for (let round = 0; round < 5; round++) await warmUp();
-  const work = job.prepare(size);
+  const work = prepare(size);
   globalThis.gc?.();
   // This resets the kernel's record of the peak, which making the input has raised.
   writeFileSync("/proc/self/clear_refs", "5");
-  const before = memory("VmRSS");
-  const runs: Measured[] = [];
-  do {
-    const began = cpuMs();
-    const outcome = await Promise.try(work).catch(messageOf);
-    runs.push({ ms: cpuMs() - began, mebibytes: memory("VmHWM") - before, outcome });
-  } while (runs.length < 5 && size <= 10 * job.sizes[0]);
-  return { mebibytes: 0, ...runs[0], ms: median(runs.map(({ ms }) => ms)) };
+  const [before, began] = [memory("VmRSS"), cpuMs()];
+  const outcome = await Promise.try(work).catch(messageOf);
+  return { ms: cpuMs() - began, mebibytes: memory("VmHWM") - before, outcome };
 }
 
-async function cell(name: string, size: number): Promise<string> {
-  const { stdout } = await execaNode(import.meta.filename, [name, `${size}`], caps);
-  const { ms, mebibytes, outcome }: Measured = JSON.parse(stdout);
-  const cost = `${Number(ms.toPrecision(2))} ms, ${Math.round(mebibytes)} MiB`;
-  return `${size.toLocaleString("en")}: ${cost}${outcome ? ` (${outcome})` : ""}`;
+const inProcess = async (...args: string[]) =>
+  JSON.parse((await execaNode(import.meta.filename, args, caps)).stdout);
+const cost = (size: number, ms: number) => `${size.toLocaleString("en")}: ${Number(ms.toPrecision(2))} ms`;
+
+async function rowOf(name: string, { unit, sizes: [size, ...larger] }: Job): Promise<string[]> {
+  const { usual, tenTimes }: Growth = await inProcess(name);
+  const row = [`${name}, in ${unit}`, cost(size, usual), `${(tenTimes / usual).toFixed(1)}×`];
+  for (const each of [10 * size, ...larger]) {
+    const { ms, mebibytes, outcome }: Once = await inProcess(name, `${each}`);
+    const time = cost(each, each === 10 * size ? tenTimes : ms);
+    row.push(`${time}, ${Math.round(mebibytes)} MiB${outcome ? ` (${outcome})` : ""}`);
+  }
+  return row;
 }
 
 const [name, size] = process.argv.slice(2);
-if (name) console.log(JSON.stringify(await measure(name, Number(size))));
-else {
+if (name) {
+  const job = jobs[name];
+  if (!job) throw new Error(`There is no job ${name}.`);
+  console.log(JSON.stringify(await (size ? once(job, Number(size)) : growth(job))));
+} else {
   const rows = [];
-  for (const [name, { unit, sizes }] of Object.entries(jobs)) {
-    const [usual, ...larger] = sizes;
-    const row = [`${name}, in ${unit}`];
-    for (const size of [usual, 10 * usual, ...larger]) row.push(await cell(name, size));
-    rows.push(row);
-  }
-  report(["Input", "Usual", "Ten times", "Near the limit", "Past it"], rows);
+  for (const [name, job] of Object.entries(jobs)) rows.push(await rowOf(name, job));
+  report(["Input", "Usual", "Time at ten times the size", "Ten times", "Near the limit", "Past it"], rows);
 }
