@@ -3,7 +3,7 @@
  * booleans, numbers and nulls. So each type is widened to all that Docket accepts.
  */
 import { z } from "zod";
-import { settingsFile } from "#lib/config/settings.ts";
+import { settingsFile } from "#lib/config/settings-shape.ts";
 
 type Schema = z.core.JSONSchema.BaseSchema;
 
