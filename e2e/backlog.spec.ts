@@ -25,6 +25,13 @@ test("a maintainer triages the backlog as a dry run, and applies, dismisses and 
     await expect(region(page, "History")).toContainText("learned from 60 issues", { timeout: 500 });
   }).toPass();
   await expect(region(page, "Dry run")).toContainText(/3 open issues.*Up to about \$0\.\d+/);
+
+  // A pause keeps the dry run under way.
+  await page.request.post(`/api/ops/repositories/${repo.id}/pause`, { failOnStatusCode: true });
+  await page.getByRole("button", { name: "Triage from history" }).click();
+  await page.getByRole("button", { name: "Stop" }).click();
+  await expect(region(page, "Dry run")).toContainText("The last one, by maintainer, triaged 0 of 3 issues");
+  await page.request.post(`/api/ops/repositories/${repo.id}/resume`, { failOnStatusCode: true });
   await page.getByRole("button", { name: "Triage from history" }).click();
 
   const rows = region(page, "Proposals").getByRole("listitem");
@@ -47,10 +54,5 @@ test("a maintainer triages the backlog as a dry run, and applies, dismisses and 
   await page.getByLabel(`Select #${first.number}`).check();
   await page.getByRole("button", { name: "Approve fixes for selected" }).click();
   await reaches(repo, first, "handed-off");
-
-  // A pause keeps the dry run under way.
-  await page.request.post(`/api/ops/repositories/${repo.id}/pause`, { failOnStatusCode: true });
-  await page.getByRole("button", { name: "Triage from history" }).click();
-  await page.getByRole("button", { name: "Stop" }).click();
-  await expect(region(page, "Dry run")).toContainText("The last one, by maintainer, triaged 0 of");
+  await expect(region(page, "Dry run")).toContainText("No open issue is left to triage.");
 });

@@ -5,7 +5,10 @@ import type { Backlog } from "#lib/views/backlog.ts";
 import { amount, counted, dollars } from "#lib/views/figures.ts";
 import type { Place } from "./place.ts";
 
-export function DryRun({ run, estimate, place }: Pick<Backlog, "run" | "estimate"> & { place: Place }) {
+type Props = Pick<Backlog, "run" | "estimate" | "history"> & { place: Place };
+
+export function DryRun({ run, estimate, history, place }: Props) {
+  const isClear = history.isImported && estimate?.open === 0;
   const back = place.addressOf({});
   const start = `${place.route}/start`;
   const done = run && `${amount(run.done)} of ${counted(Math.max(run.total, run.done), "issue")}`;
@@ -13,7 +16,7 @@ export function DryRun({ run, estimate, place }: Pick<Backlog, "run" | "estimate
     <Panel title="Dry run" aside={run?.isOver && `The last one, by ${run.by}, triaged ${done}`}>
       {run && !run.isOver && (
         <div className="flex flex-wrap items-center gap-3">
-          <progress aria-label="Progress" value={run.done} max={run.total || 1} className="accent-accent" />
+          <progress aria-label="Progress" value={run.done} max={run.total || 1} />
           <p role="status" className="flex-1">
             Triaged {done}. Nothing is written to GitHub.
           </p>
@@ -27,7 +30,8 @@ export function DryRun({ run, estimate, place }: Pick<Backlog, "run" | "estimate
           The rest was triaged without the model. {visible(run.modelStopped)}
         </p>
       )}
-      {estimate && (
+      {isClear && <p className="text-quiet">No open issue is left to triage.</p>}
+      {estimate && !isClear && (
         <>
           <p>
             Proposes labels and duplicates for {counted(estimate.open, "open issue")} that Docket has not

@@ -40,8 +40,8 @@ function Lines({ costs }: { costs: Costs }) {
       <table className="figures whitespace-nowrap">
         <thead>
           <tr>
-            {["Purpose", "Calls", ...tokenClasses.map(([, words]) => words), "Cost"].map((words) => (
-              <th key={words} scope="col">
+            {["Purpose", "Cost", "Calls", ...tokenClasses.map(([, words]) => words)].map((words) => (
+              <th key={words} scope="col" className="whitespace-normal">
                 {words}
               </th>
             ))}
@@ -53,11 +53,11 @@ function Lines({ costs }: { costs: Costs }) {
               <th scope="row">
                 {line.purpose} <span className="block text-quiet text-xs">{line.model}</span>
               </th>
+              <td>{dollars(line.usd, line.estimated)}</td>
               <td>{line.purpose === "sandbox" ? `${line.calls} min` : line.calls}</td>
               {tokenClasses.map(([name]) => (
                 <td key={name}>{line.model && amount(line[name])}</td>
               ))}
-              <td>{dollars(line.usd, line.estimated)}</td>
             </tr>
           ))}
         </tbody>

@@ -73,7 +73,7 @@ export default async function BacklogPage(props: SearchProps) {
       {repository.pausedBy && (
         <Notice tone="warn" title="This repository is paused, so its backlog waits too." />
       )}
-      <DryRun run={run} estimate={estimate} place={place} />
+      <DryRun run={run} estimate={estimate} history={history} place={place} />
       {review && <Proposals review={review} place={place} />}
       <div className="grid items-start gap-5 md:grid-cols-2">
         <History history={history} />
