@@ -1,7 +1,7 @@
 import { once } from "node:events";
 import { connect, createServer } from "node:net";
 import { expect, inject, onTestFinished, test } from "vitest";
-import { openServer } from "./connect.ts";
+import { openServer } from "./server.ts";
 
 test("connections that drop as a transaction begins do not use up the pool", async () => {
   let isDropping = false;

@@ -1,5 +1,7 @@
 /** The parts that one running Docket is made of. Entry points build it and pass it down. */
-import { type Database, type Db, openEmbedded, openServer } from "#db/connect.ts";
+import type { Database, Db } from "#db/connect.ts";
+import { openEmbedded } from "#db/embedded.ts";
+import { openServer } from "#db/server.ts";
 import { bundledPath } from "#lib/config/bundled.ts";
 import type { Env } from "#lib/config/env.ts";
 import { messageOf } from "#lib/config/log.ts";

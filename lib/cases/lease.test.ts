@@ -1,6 +1,6 @@
 import { eq, sql } from "drizzle-orm";
 import { describe, expect, vi } from "vitest";
-import { openEmbedded } from "#db/connect.ts";
+import { openEmbedded } from "#db/embedded.ts";
 import { cases, intents } from "#db/schema.ts";
 import { test as withServer } from "#testing/docket.ts";
 import { seedCase } from "#testing/rows.ts";

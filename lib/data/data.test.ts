@@ -4,7 +4,7 @@ import { sql } from "drizzle-orm";
 import { execa } from "execa";
 import { expect, onTestFinished } from "vitest";
 import { query, readTables } from "#db/catalogue.ts";
-import { openEmbedded } from "#db/connect.ts";
+import { openEmbedded } from "#db/embedded.ts";
 import { cases, deliveries, repositories } from "#db/schema.ts";
 import { createToken } from "#lib/auth/tokens.ts";
 import { readEnv } from "#lib/config/env.ts";

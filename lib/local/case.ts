@@ -1,6 +1,7 @@
 /** One case from its report to its end, on the server's engine but without the server. */
 import { and, eq } from "drizzle-orm";
-import { type Db, openEmbedded } from "#db/connect.ts";
+import type { Db } from "#db/connect.ts";
+import { openEmbedded } from "#db/embedded.ts";
 import { emptyDatabase } from "#db/empty.ts";
 import { intents, ledger, type Repository } from "#db/schema.ts";
 import { readCheckpoints, restoreCheckpoints } from "#lib/author/checkpoints.ts";
