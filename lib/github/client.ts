@@ -9,12 +9,9 @@ const timedFetch: typeof fetch = (url, init) =>
   fetch(url, { ...init, signal: AbortSignal.timeout(timeoutMs) });
 
 /** It has no retry plugin: a write is sent again only after a look, and steps have their own back-off. */
-export const octokitFor = (baseUrl: string) =>
-  Core.plugin(paginateRest).defaults({
-    baseUrl,
-    userAgent: "docket",
-    request: { fetch: timedFetch },
-  });
+const Anywhere = Core.plugin(paginateRest).defaults({ userAgent: "docket", request: { fetch: timedFetch } });
+
+export const octokitFor = (baseUrl: string) => Anywhere.defaults({ baseUrl });
 
 export type Octokit = InstanceType<ReturnType<typeof octokitFor>>;
 
@@ -39,7 +36,7 @@ export type Client = Pick<Octokit, "request" | "paginate" | "graphql"> & {
 export type Connect = (permissions: Permissions) => Client;
 
 export function clientFor(baseUrl: string, access: Pick<Client, "at" | "token" | "login">): Client {
-  const octokit = new (octokitFor(baseUrl))();
+  const octokit = new Anywhere({ baseUrl });
   // Asked for at each request, so a long step never outlives its token.
   octokit.hook.wrap("request", async (send, options) => {
     options.headers.authorization = `token ${await access.token()}`;
