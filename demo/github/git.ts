@@ -1,4 +1,4 @@
-import { spawnSync } from "node:child_process";
+import { type SpawnSyncReturns, spawnSync } from "node:child_process";
 import { rmSync } from "node:fs";
 import { devNull } from "node:os";
 import { join, resolve } from "node:path";
@@ -29,9 +29,20 @@ export function gitEnvironment(extra: Record<string, string> = {}): NodeJS.Proce
   return { PATH, NODE_ENV, TZ: "UTC", GIT_CONFIG_GLOBAL: devNull, GIT_CONFIG_NOSYSTEM: "1", ...extra };
 }
 
+/** Whether a command only reads objects that it names by their hashes, so that its answer cannot change. */
+function isTimeless([command = "", ...args]: string[]): boolean {
+  const names = args.filter((arg) => !arg.startsWith("-"));
+  return (
+    ["rev-parse", "log", "diff-tree", "merge-base", "ls-tree"].includes(command) &&
+    names.length > 0 &&
+    names.every((name) => /^[0-9a-f]{40}(\.\.[0-9a-f]{40}|\^\{\w+\}|:.*)?$/.test(name))
+  );
+}
+
 /** A bare repository. Calls are synchronous, which makes each of the stand-in's actions atomic. */
 export class Git {
   readonly directory: string;
+  readonly #answers = new Map<string, SpawnSyncReturns<Buffer>>();
 
   constructor(directory: string, defaultBranch: string) {
     this.directory = resolve(directory);
@@ -39,6 +50,8 @@ export class Git {
   }
 
   #spawn(args: string[], { input, env }: RunOptions = {}) {
+    const known = this.#answers.get(args.join("\0"));
+    if (known) return known;
     const environment = gitEnvironment({ GIT_DIR: this.directory, GIT_LITERAL_PATHSPECS: "1", ...env });
     const result = spawnSync("git", args, {
       input,
@@ -47,6 +60,7 @@ export class Git {
       maxBuffer: 2 ** 30,
     });
     if (result.error) throw result.error;
+    if (result.status === 0 && isTimeless(args)) this.#answers.set(args.join("\0"), result);
     return result;
   }
 
