@@ -18,7 +18,9 @@ export async function scopeOf<T extends Query>(
   const { value: query = schema.parse({}), problem } = parseFields(schema, await searchParams);
   const viewer = await requireViewer(addressOf(path, query));
   const docket = await getDocket();
-  const { repositories, unanswered, asked } = await maintainedRepositories(docket, viewer, which);
+  const { repositories, unanswered, asked } = await maintainedRepositories(docket, viewer, {
+    unused: which === "all",
+  });
   return {
     viewer,
     db: docket.db,

@@ -51,8 +51,8 @@ export async function show(name: string, options: Options) {
 export async function start(name: string, options: Options & { goal: string; follow?: boolean }) {
   const { repo, number: issue } = issueNamed(name);
   const client = connect(options.url);
-  const { repositories } = await client.get<{ repositories: RepositorySummary[] }>("repositories");
-  const found = repositories.find((each) => each.repo.toLowerCase() === repo.toLowerCase());
+  const served = await client.get<{ repositories: RepositorySummary[] }>(addressOf("repositories", { repo }));
+  const [found] = served.repositories;
   if (!found) throw new Error(`Docket does not serve ${repo}, or you cannot write to it.`);
   if (found.pausedBy) console.error(`${found.pausedBy} paused ${repo}, so work begins when it is resumed.`);
   const path = `repositories/${found.id}/cases`;
@@ -61,6 +61,8 @@ export async function start(name: string, options: Options & { goal: string; fol
 }
 
 export async function follow(name: string, options: Options & { untilDone?: boolean }) {
+  // A reader such as `head` has seen enough.
+  process.stdout.once("error", () => process.exit());
   const client = connect(options.url);
   for await (const item of followCase(client, await caseNamed(client, name))) {
     print(options, item, () => itemLines(item));

@@ -6,6 +6,7 @@ import { readEnv } from "#lib/config/env.ts";
 import { readAudit } from "#lib/views/audit.ts";
 import { test } from "#testing/docket.ts";
 import { report } from "#testing/library.ts";
+import { maintainedRepositories } from "./access.ts";
 import { isOperator } from "./operators.ts";
 import { createToken, viewerOfToken } from "./tokens.ts";
 
@@ -48,6 +49,12 @@ test("an organization's operators are the named ones, or else the admins of all 
     await repo.openIssue(report);
   }
   await docket.settle();
+
+  const asked = async (token) => {
+    const viewer = { login: "maintainer", id: github.accountId("maintainer"), token };
+    return (await maintainedRepositories(docket, viewer, { repo: "Demo-Org/two" })).asked;
+  };
+  expect([await asked("laptop"), await asked(undefined)]).toEqual([1, 2]);
 
   expect(await operators()).toEqual(["owner"]);
   const env = readEnv({ ...variables, DOCKET_OPERATORS: `${github.accountId("lead")}, 1` });

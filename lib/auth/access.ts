@@ -1,5 +1,5 @@
 /** Who may see what in the console. No answer is cached, so access that is taken away ends at once. */
-import { and, eq, exists, inArray, or } from "drizzle-orm";
+import { and, eq, exists, inArray, or, sql } from "drizzle-orm";
 import { spending } from "#db/console-schema.ts";
 import { type CaseRow, cases, type Repository, repositories } from "#db/schema.ts";
 import { findRepository } from "#lib/cases/repositories.ts";
@@ -60,12 +60,16 @@ export async function maintainedRepository(docket: Docket, viewer: Viewer, id: s
     : undefined;
 }
 
-/** Each costs a request to GitHub, so those with no case and no cost are left out unless they are asked for. */
+export type Which = { unused?: boolean; repo?: string | undefined; level?: Level };
+
+/**
+ * Each costs a request to GitHub, so those with no case and no cost are left out unless `unused` is set.
+ * `repo` says that the caller needs only that one.
+ */
 export async function maintainedRepositories(
   docket: Docket,
   viewer: Viewer,
-  which: "in-use" | "all" = "in-use",
-  level: Level = "write",
+  { unused = false, repo, level = "write" }: Which = {},
 ): Promise<Maintained> {
   const { db } = docket;
   const itsCases = db.select({ id: cases.id }).from(cases).where(eq(cases.repositoryId, repositories.id));
@@ -79,7 +83,11 @@ export async function maintainedRepositories(
     .where(
       and(
         eq(repositories.removed, false),
-        which === "all" ? undefined : or(exists(itsCases), exists(itsCosts)),
+        unused ? undefined : or(exists(itsCases), exists(itsCosts)),
+        // Anyone can sign in, and the answer's delay would tell them whether a private name exists.
+        repo && viewer.token
+          ? sql`lower(${repositories.owner} || '/' || ${repositories.name}) = lower(${repo})`
+          : undefined,
       ),
     )
     .orderBy(repositories.owner, repositories.name);

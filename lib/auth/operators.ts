@@ -12,7 +12,10 @@ export async function isOperator(docket: Docket, viewer: Viewer): Promise<boolea
   const { owner, ownerId } = await docket.github.identity();
   if (viewer.id === ownerId || named) return viewer.id === ownerId;
   // The App cannot read an organization's members. Its owners are admins of all its repositories.
-  const { repositories, asked } = await maintainedRepositories(docket, viewer, "all", "admin");
+  const { repositories, asked } = await maintainedRepositories(docket, viewer, {
+    unused: true,
+    level: "admin",
+  });
   return (
     repositories.length === asked &&
     repositories.some((each) => each.owner.toLowerCase() === owner.toLowerCase())

@@ -1,5 +1,4 @@
 import { type Context, Hono } from "hono";
-import { maintainedRepositories } from "#lib/auth/access.ts";
 import { readCase } from "#lib/views/case.ts";
 import { apiRows } from "#lib/views/case-list.ts";
 import { readConsoleList } from "#lib/views/console-list.ts";
@@ -7,16 +6,16 @@ import { type PatchKind, readPatch } from "#lib/views/patch.ts";
 import { caseQuery, listQuery } from "#lib/views/query.ts";
 import { refusals } from "#lib/views/refusals.ts";
 import { actions } from "./actions.ts";
-import { answer, bodyOf, fail, idOf, type Ops, queryOf } from "./context.ts";
+import { answer, bodyOf, fail, idOf, type Ops, queryOf, scopeOf } from "./context.ts";
 import { follow } from "./follow.ts";
 
 export const caseRoutes = new Hono<Ops>().basePath("/cases");
 
 caseRoutes.get("/", async (c) => {
   const query = queryOf(c, listQuery);
-  const { repositories, unanswered } = await maintainedRepositories(c.var.docket, c.var.viewer);
-  const groups = await readConsoleList(c.var.docket.db, repositories, query, apiRows);
-  return c.json({ cases: groups.flatMap(({ cases }) => cases), incomplete: unanswered });
+  const { db, repositories, incomplete } = await scopeOf(c, { repo: query.repo });
+  const groups = await readConsoleList(db, repositories, query, apiRows);
+  return c.json({ cases: groups.flatMap(({ cases }) => cases), incomplete });
 });
 
 caseRoutes.get("/:id", async (c) =>

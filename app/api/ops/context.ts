@@ -3,7 +3,7 @@ import type { Context } from "hono";
 import { HTTPException } from "hono/http-exception";
 import { z } from "zod";
 import type { Repository } from "#db/schema.ts";
-import { isId, type MaintainedCase } from "#lib/auth/access.ts";
+import { isId, type MaintainedCase, maintainedRepositories, type Which } from "#lib/auth/access.ts";
 import type { Viewer } from "#lib/auth/session.ts";
 import { audited, type Deed, type Store } from "#lib/intake/audited.ts";
 import type { Docket } from "#lib/runtime.ts";
@@ -42,6 +42,12 @@ export async function bodyOf<T>(c: Context, schema: z.ZodType<T>): Promise<T> {
       ? c.req.parseBody({ all: true })
       : z.record(z.string(), z.unknown()).parse(JSON.parse((await c.req.text()) || "{}"));
   return parsed(schema, await read().catch(() => fail(400, "The body must be a JSON object or a form.")));
+}
+
+/** For a route that spans repositories: those that the viewer can write to. */
+export async function scopeOf({ var: { docket, viewer } }: Context<Ops>, which: Which) {
+  const { repositories, unanswered } = await maintainedRepositories(docket, viewer, which);
+  return { db: docket.db, repositories, incomplete: unanswered };
 }
 
 /** Does an action with its entry in the audit log, and answers. A `fail` in it undoes it all. */

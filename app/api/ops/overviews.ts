@@ -1,7 +1,7 @@
 /** The routes that span repositories. Each covers those that the viewer can write to. */
-import { type Context, Hono } from "hono";
+import { Hono } from "hono";
 import { z } from "zod";
-import { maintainedCases, maintainedRepositories, noSuchCase } from "#lib/auth/access.ts";
+import { maintainedCases, noSuchCase } from "#lib/auth/access.ts";
 import { readAudit } from "#lib/views/audit.ts";
 import { counted } from "#lib/views/figures.ts";
 import { readInbox } from "#lib/views/inbox.ts";
@@ -10,30 +10,25 @@ import { auditQuery, inboxQuery, periodQuery } from "#lib/views/query.ts";
 import { refusals } from "#lib/views/refusals.ts";
 import { readSpending, spendingCsv } from "#lib/views/spending.ts";
 import { approval } from "./actions.ts";
-import { answer, bodyOf, fail, type Ops, queryOf } from "./context.ts";
+import { answer, bodyOf, fail, type Ops, queryOf, scopeOf } from "./context.ts";
 
 export const overviewRoutes = new Hono<Ops>();
 
-async function scopeOf({ var: { docket, viewer } }: Context<Ops>, which?: "all") {
-  const { repositories, unanswered } = await maintainedRepositories(docket, viewer, which);
-  return { db: docket.db, repositories, incomplete: unanswered };
-}
-
 overviewRoutes.get("/inbox", async (c) => {
   const query = queryOf(c, inboxQuery);
-  const { db, repositories, incomplete } = await scopeOf(c);
+  const { db, repositories, incomplete } = await scopeOf(c, { repo: query.repo });
   return c.json({ sections: await readInbox(db, repositories, query), incomplete });
 });
 
 overviewRoutes.get("/costs", async (c) => {
   const query = queryOf(c, periodQuery);
-  const { db, repositories, incomplete } = await scopeOf(c);
+  const { db, repositories, incomplete } = await scopeOf(c, { repo: query.repo });
   return c.json({ ...(await readSpending(db, repositories, query)), incomplete });
 });
 
 overviewRoutes.get("/costs.csv", async (c) => {
   const query = queryOf(c, periodQuery);
-  const { db, repositories, incomplete } = await scopeOf(c);
+  const { db, repositories, incomplete } = await scopeOf(c, { repo: query.repo });
   // A file has no place for a warning, and its sums would be trusted.
   if (incomplete)
     fail(503, "GitHub did not answer a permission check, so the file would be incomplete. Try again.");
@@ -45,13 +40,13 @@ overviewRoutes.get("/costs.csv", async (c) => {
 
 overviewRoutes.get("/outcomes", async (c) => {
   const query = queryOf(c, periodQuery);
-  const { db, repositories, incomplete } = await scopeOf(c);
+  const { db, repositories, incomplete } = await scopeOf(c, { repo: query.repo });
   return c.json({ ...(await readOutcomes(db, repositories, query)), incomplete });
 });
 
 overviewRoutes.get("/audit", async (c) => {
   const query = queryOf(c, auditQuery);
-  const { db, repositories, incomplete } = await scopeOf(c);
+  const { db, repositories, incomplete } = await scopeOf(c, { repo: query.repo });
   return c.json({ ...(await readAudit(db, c.var.viewer, repositories, query)), incomplete });
 });
 

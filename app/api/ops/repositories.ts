@@ -1,18 +1,20 @@
 import { Hono } from "hono";
 import { z } from "zod";
-import { maintainedRepositories } from "#lib/auth/access.ts";
 import { setPaused } from "#lib/intake/pause.ts";
 import { startCase } from "#lib/intake/start.ts";
+import { named } from "#lib/views/period.ts";
+import { listQuery } from "#lib/views/query.ts";
 import { readRepository, summarizeRepository } from "#lib/views/repository.ts";
-import { act, answer, bodyOf, fail, number, type Ops } from "./context.ts";
+import { act, answer, bodyOf, fail, number, type Ops, queryOf, scopeOf } from "./context.ts";
 
 export const repositoryRoutes = new Hono<Ops>().basePath("/repositories");
 
 repositoryRoutes.get("/", async (c) => {
-  const { repositories, unanswered } = await maintainedRepositories(c.var.docket, c.var.viewer, "all");
+  const { repo } = queryOf(c, listQuery.pick({ repo: true }));
+  const { repositories, incomplete } = await scopeOf(c, { unused: true, repo });
   return c.json({
-    repositories: repositories.map((each) => summarizeRepository(each, c.var.docket.env)),
-    incomplete: unanswered,
+    repositories: named(repositories, repo).map((each) => summarizeRepository(each, c.var.docket.env)),
+    incomplete,
   });
 });
 

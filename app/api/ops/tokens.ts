@@ -19,7 +19,7 @@ tokenRoutes.post("/", async (c) => {
   // Otherwise a stolen token could outlive its own revocation.
   if (viewer.token) fail(403, "A token cannot make another. Sign in at /console/tokens.");
   const { name, days } = await bodyOf(c, request);
-  const { repositories } = await maintainedRepositories(docket, viewer, "all");
+  const { repositories } = await maintainedRepositories(docket, viewer, { unused: true });
   if (repositories.length === 0 && !(await isOperator(docket, viewer)))
     fail(403, "Tokens are for people who can write to a repository that Docket serves.");
   return act(c, async ({ db }) => ({
