@@ -3,7 +3,8 @@ import { visible } from "#lib/screen/visible.ts";
 
 export { visible };
 
-const codeSpan = /(^```\w{0,12}\n.*?\n```$|`[^`\n]+`)/ms;
+// A block ends at the next fence of any kind, or each unclosed one would be a search to the end of the text.
+const codeSpan = /(^```\w{0,12}\n(?:(?!\n```).)*\n```$|`[^`\n]+`)/ms;
 
 /** Sets Markdown's code in a fixed width. Links, images and HTML comments stay as they were typed. */
 export function Words({ children }: { children: string }) {

@@ -63,11 +63,17 @@ export function Steps({ steps }: { steps: CaseView["plan"] }) {
   );
 }
 
+/** A busy case's page is rendered again every few seconds. */
+const mostEvents = 300;
+
 export function Timeline({ events }: { events: CaseView["timeline"] }) {
   return (
-    <Panel title="Timeline">
+    <Panel
+      title="Timeline"
+      aside={events.length > mostEvents && `The last ${mostEvents} of ${events.length}`}
+    >
       <ol className="flex flex-col gap-1">
-        {events.map(({ id, words, at }) => (
+        {events.slice(-mostEvents).map(({ id, words, at }) => (
           <li key={id} className="flex justify-between gap-3">
             <span className="wrap-anywhere">{visible(words)}</span>
             <span className="text-quiet text-xs leading-5">

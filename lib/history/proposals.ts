@@ -19,15 +19,18 @@ export type BacklogRun = {
 
 export const proposalsIn = (repositoryId: number) => eq(proposals.repositoryId, repositoryId);
 
-/** The open issues that have no case, and no proposal that was decided or paid for. */
+/**
+ * The open issues that have no case, and no proposal that was decided or paid for. `offset 0` keeps each check a
+ * look-up by key. As a join it compares every pair, when a bulk decision has just left the statistics behind.
+ */
 export const backlogOf = (repositoryId: number) =>
   and(
     issuesIn(repositoryId),
     eq(pastIssues.state, "open"),
     sql`not exists (select from ${cases} where ${cases.repositoryId} = ${repositoryId}
-      and ${cases.subject} = ${pastIssues}.number and ${cases.track} = 'fix')`,
+      and ${cases.subject} = ${pastIssues}.number and ${cases.track} = 'fix' offset 0)`,
     sql`not exists (select from ${proposals} where ${proposals.repositoryId} = ${repositoryId}
-      and ${proposals.number} = ${pastIssues}.number and (${proposals.isByModel} or ${proposals.state} <> 'proposed'))`,
+      and ${proposals.number} = ${pastIssues}.number and (${proposals.isByModel} or ${proposals.state} <> 'proposed') offset 0)`,
   );
 
 export const dropProposals = (db: Db, repositoryId: number, numbers: number[]) =>

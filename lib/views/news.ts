@@ -14,7 +14,7 @@ export type News = { cursor: string; at: Date } & (
 
 export const cursorPattern = /^\d{1,15}-\d{1,15}$/;
 
-const messagesAtOnce = 200;
+const rowsAtOnce = 200;
 
 export async function readNews(db: Db, caseId: number, cursor: string): Promise<News[]> {
   let [eventId = 0, messageId = 0] = cursor.split("-").map(Number);
@@ -22,14 +22,16 @@ export async function readNews(db: Db, caseId: number, cursor: string): Promise<
     .select()
     .from(events)
     .where(and(eq(events.caseId, caseId), gt(events.id, eventId)))
-    .orderBy(asc(events.id));
+    .orderBy(asc(events.id))
+    .limit(rowsAtOnce);
   const said = await db
     .select()
     .from(messages)
     .where(and(eq(messages.caseId, caseId), gt(messages.id, messageId)))
     .orderBy(asc(messages.id))
-    .limit(messagesAtOnce);
+    .limit(rowsAtOnce);
 
+  const hasMoreEvents = logged.length === rowsAtOnce;
   const news: News[] = [];
   function tellEvents(until?: Date) {
     for (let row = logged[0]; row && (!until || row.createdAt < until); row = logged[0]) {
@@ -47,10 +49,12 @@ export async function readNews(db: Db, caseId: number, cursor: string): Promise<
   }
   for (const row of said) {
     tellEvents(row.createdAt);
+    // An event that is not yet read may come before this message.
+    if (hasMoreEvents && logged.length === 0) return news;
     messageId = row.id;
     const content = { turns: turnsOf([row]), results: resultsOf(row) };
     news.push({ cursor: `${eventId}-${messageId}`, at: row.createdAt, kind: "message", ...content });
   }
-  if (said.length < messagesAtOnce) tellEvents();
+  if (said.length < rowsAtOnce) tellEvents();
   return news;
 }

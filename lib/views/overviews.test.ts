@@ -176,7 +176,7 @@ test("news from any cursor is exactly what came after it", async ({ database: { 
   const said = (count) =>
     Array.from({ length: count }, () => ({ message: { role: "user", content: "Go on." } }));
   await addEntries(db, { caseId, runId: 1 }, said(250));
-  await append(db, caseId, () => [approved]);
+  await append(db, caseId, () => Array(250).fill({ type: "reminded" }));
   await addEntries(db, { caseId, runId: 1 }, said(2));
   async function after(cursor) {
     const news = await readNews(db, caseId, cursor);
@@ -184,7 +184,7 @@ test("news from any cursor is exactly what came after it", async ({ database: { 
   }
 
   const all = await after("0-0");
-  expect(all.map(({ kind }) => kind[0]).join("")).toBe(`ee${"m".repeat(250)}emm`);
-  for (const place of [0, 1, 100, 251, 252, 254])
+  expect(all.map(({ kind }) => kind[0]).join("")).toBe(`ee${"m".repeat(250)}${"e".repeat(250)}mm`);
+  for (const place of [0, 1, 100, 251, 252, 451, 503])
     expect(await after(all[place].cursor)).toEqual(all.slice(place + 1));
 });
