@@ -10,6 +10,7 @@ const selfContained = [
   "pages",
   "cached",
   "first-paint",
+  "features",
   "webhook",
   "history",
   "cases",

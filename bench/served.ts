@@ -11,9 +11,9 @@ import { runDocket } from "../e2e/server.ts";
 
 export type Served = Awaited<ReturnType<typeof serve>>;
 
-const repositoryNames = ["parser", "router", "logger", "cli", "docs"];
+const fiveNames = ["parser", "router", "logger", "cli", "docs"];
 
-export async function serve(folder: string, fill: (db: Db) => Promise<unknown>) {
+export async function serve(folder: string, fill: (db: Db) => Promise<unknown>, repositoryNames = fiveNames) {
   const github = await startGitHub({ directory: join(folder, "github") });
   github.rateLimit.perHour = 1_000_000;
   const settings = {
@@ -24,6 +24,8 @@ export async function serve(folder: string, fill: (db: Db) => Promise<unknown>) 
   const env = readEnv(settings);
   const database = await openDatabase(env);
   const { forge } = createDocket(env, database.db, async () => {});
+  // Docket would find these deliveries in the list, and handle them during the measurement.
+  github.holdWebhooks();
   for (const name of repositoryNames) {
     const { id, installationId = 0 } = await github.createRepo({ name, files: { "README.md": name } });
     await saveRepository(
@@ -31,6 +33,7 @@ export async function serve(folder: string, fill: (db: Db) => Promise<unknown>) 
       await forge({ id, installationId, owner: "demo-org", name }).describe(),
     );
   }
+  await github.releaseWebhooks(() => []);
   await fill(database.db);
   await database.close();
 
@@ -44,7 +47,9 @@ export async function serve(folder: string, fill: (db: Db) => Promise<unknown>) 
   return {
     url: docket.url,
     github,
+    settings,
     session,
+    cookie,
     async read(path: string): Promise<string> {
       const response = await fetch(docket.url + path, { headers: { cookie }, redirect: "error" });
       if (!response.ok) throw new Error(`${path} answered ${response.status}.`);
