@@ -7,6 +7,7 @@ import type { Env } from "#lib/config/env.ts";
 import { log } from "#lib/config/log.ts";
 import { pollDeliveries } from "#lib/intake/missed.ts";
 import { createDocket, type Docket } from "#lib/runtime.ts";
+import { keepHeapSmall } from "./heap.ts";
 import type { Job } from "./job.ts";
 import { reconcile, runJob, sweep } from "./jobs.ts";
 
@@ -19,6 +20,7 @@ export async function startEmbeddedJobs(
   env: Env,
   database: Database,
 ): Promise<{ docket: Docket; stop(): Promise<void> }> {
+  keepHeapSmall();
   const connection = database.pglite
     ? { db: fromPglite(database.pglite), backend: "pglite" as const }
     : { connectionString: env.DATABASE_URL, max: 4 };
