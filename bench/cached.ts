@@ -31,8 +31,8 @@ await inScratch(async (folder) => {
       same: () => rateOf(`${bare.url}/${place}`),
       empty: () => rateOf(`${bare.url}/${bodies.length}`),
     };
-    await inTurns(place === 0 ? 3 : 1, sides);
-    const rate = await inTurns(5, sides);
+    await inTurns(place === 0 ? 2 : 1, sides);
+    const rate = await inTurns(3, sides);
     const against = (other: number) => `${Math.round(other)}/s (${(rate.docket / other).toFixed(2)}×)`;
     const size = `${JSON.parse(body).cases.length}, ${(body.length / 1000).toFixed(1)} kB`;
     rows.push([size, `${Math.round(rate.docket)}/s`, against(rate.same), against(rate.empty)]);

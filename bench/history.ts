@@ -5,7 +5,7 @@ import { repositories } from "#db/schema.ts";
 import { rememberIssue } from "#lib/history/issues.ts";
 import { consultHistory } from "#lib/history/knowledge.ts";
 import { indexIssues, recall } from "#lib/history/recall.ts";
-import { duration, inScratch, inTurns, report, timed } from "./compare.ts";
+import { duration, inScratch, inTurns, median, report, timed } from "./compare.ts";
 import { sender } from "./deliveries.ts";
 import { makeHistory, readTexts } from "./made-issues.ts";
 import { serve } from "./served.ts";
@@ -65,7 +65,6 @@ await inScratch(async (folder) => {
   using hook = sender(`${docket.url}/api/github/webhook`, docket.github.env.GITHUB_WEBHOOK_SECRET);
   const backlog = `/api/ops/repositories/${largeId}/backlog`;
   const cookie = docket.session.cookies.map(({ name, value }) => `${name}=${value}`).join("; ");
-  const isOver = async () => JSON.parse(await docket.read(backlog)).run.isOver;
 
   /** Deliveries leave on a schedule, so that a stall counts against all that arrive during it. */
   async function latencies(count: number): Promise<number[]> {
@@ -73,24 +72,32 @@ await inScratch(async (folder) => {
     for (; sent.length < count; await sleep(50)) sent.push(timed(hook.send));
     return Promise.all(sent);
   }
-  await latencies(200);
-  const idle = await latencies(400);
-  const busy: number[] = [];
-  const runMs = await timed(async () => {
-    await fetch(`${docket.url}${backlog}/start`, { method: "POST", headers: { cookie, origin: docket.url } });
-    do busy.push(...(await latencies(100)));
-    while (!(await isOver()));
-  });
-  idle.push(...(await latencies(400)));
+  const order = async (action: "start" | "stop") => {
+    const init = { method: "POST", headers: { cookie, origin: docket.url } };
+    const { ok, status } = await fetch(`${docket.url}${backlog}/${action}`, init);
+    if (!ok) throw new Error(`The dry run did not ${action}: ${status}.`);
+  };
+  await latencies(100);
+  const rounds: Record<"idle" | "busy", number[]>[] = [];
+  while (rounds.length < 3) {
+    const idle = await latencies(300);
+    await order("start");
+    const busy = await latencies(300);
+    const { done, isOver } = JSON.parse(await docket.read(backlog)).run;
+    if (done === 0 || isOver) throw new Error("The dry run was not at work for the whole measurement.");
+    await order("stop");
+    await sleep(2000);
+    rounds.push({ idle, busy });
+  }
 
-  const at = (share: number, values: number[]) =>
-    values.toSorted((a, b) => a - b)[Math.floor(share * values.length)] ?? 0;
+  const at = (share: number, side: "idle" | "busy") =>
+    median(rounds.map((round) => round[side].toSorted((a, b) => a - b).at(share * round[side].length) ?? 0));
   report(
-    ["Webhook latency on PGlite", "Idle", `During the dry run (${duration(runMs)})`, "Ratio"],
+    ["Webhook latency on PGlite", "Idle", "During the dry run", "Ratio"],
     [0.5, 0.99].map((share) => [
       `p${100 * share}`,
-      ...[idle, busy].map((values) => `${at(share, values).toFixed(1)} ms`),
-      `${(at(share, busy) / at(share, idle)).toFixed(1)}×`,
+      ...[at(share, "idle"), at(share, "busy")].map((ms) => `${ms.toFixed(1)} ms`),
+      `${(at(share, "busy") / at(share, "idle")).toFixed(1)}×`,
     ]),
   );
 });
