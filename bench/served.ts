@@ -19,6 +19,7 @@ export async function serve(folder: string, fill: (db: Db) => Promise<unknown>, 
   const settings = {
     ...github.env,
     AUTH_SECRET: randomBytes(32).toString("hex"),
+    DOCKET_OPERATORS: String(github.accountId("maintainer")),
     DOCKET_DATA_DIR: join(folder, "data"),
   };
   const env = readEnv(settings);

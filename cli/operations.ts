@@ -45,7 +45,7 @@ export async function operate<Of extends Name>(env: Env, name: Of, input: unknow
   if (name !== "doctor") requireDatabase(env);
   // A backup just after an upgrade must be of the old schema, and a shared one must not change under its workers.
   const options = hasDatabase(env) ? { migrations: false as const } : {};
-  const { db, close } = await Promise.try(openDatabase, env, options).catch((error) => {
+  const { db, close } = await openDatabase(env, options).catch((error) => {
     throw new Unopened(messageOf(error));
   });
   try {

@@ -1,12 +1,11 @@
 import { isUtf8 } from "node:buffer";
 import { existsSync } from "node:fs";
-import { lstat, readFile, stat } from "node:fs/promises";
-import { buffer } from "node:stream/consumers";
+import { lstat, stat } from "node:fs/promises";
 import { getBOMEncoding } from "@exodus/bytes/encoding-lite.js";
 import { protectedPaths } from "#lib/cases/change-rules.ts";
 import { readEnv } from "#lib/config/env.ts";
 import { messageOf } from "#lib/config/log.ts";
-import { readText } from "#lib/config/records.ts";
+import { readBytes, readText } from "#lib/config/records.ts";
 import { parseSettings, settingsPath } from "#lib/config/settings.ts";
 import type { Generate } from "#lib/models/generate.ts";
 import { ownSecrets, type Screening, screen } from "#lib/screen/screen.ts";
@@ -64,11 +63,11 @@ async function readChannel(path: string, channel: "patch" | "text") {
 }
 
 async function bytesOf(path: string): Promise<Buffer> {
-  if (path === "-" || path === "/dev/stdin") return buffer(process.stdin);
+  if (path === "-" || path === "/dev/stdin") return readBytes("-");
   const found = await lstat(path).catch(() => undefined);
   if (!found) throw new Error(`there is no file ${path}`);
   // A shell's `<(git diff)` is a link to a pipe.
-  if (found.isFile() || (await stat(path).catch(() => found)).isFIFO()) return readFile(path);
+  if (found.isFile() || (await stat(path).catch(() => found)).isFIFO()) return readBytes(path);
   throw new Error(`${path} is ${found.isSymbolicLink() ? "a symbolic link" : "not a file"}`);
 }
 

@@ -10,9 +10,7 @@ const mostMb = 200;
 
 /** `-` is standard input. */
 export async function readText(path: string): Promise<string> {
-  const bytes = await readBytes(
-    path === "-" ? process.stdin : createReadStream(path, { highWaterMark: 2 ** 20 }),
-  ).catch((error) => {
+  const bytes = await readBytes(path).catch((error) => {
     throw new Error(`${path} cannot be read: ${causes[error.code] ?? messageOf(error)}.`);
   });
   return decode(bytes, path);
@@ -27,7 +25,9 @@ export function decode(bytes: Uint8Array, path: string): string {
 }
 
 /** It counts as it reads, since a pipe has no size and may never end. */
-async function readBytes(source: AsyncIterable<Buffer>): Promise<Buffer> {
+export async function readBytes(path: string): Promise<Buffer> {
+  const source: AsyncIterable<Buffer> =
+    path === "-" ? process.stdin : createReadStream(path, { highWaterMark: 2 ** 20 });
   const chunks: Buffer[] = [];
   let size = 0;
   for await (const chunk of source) {
