@@ -18,7 +18,7 @@ import { serve } from "./served.ts";
 const largeScale = Number(process.argv[2] ?? 10);
 if (!Number.isInteger(largeScale) || largeScale < 2) usage("node bench/features.ts [SCALE]");
 
-const cachedPaths = ["/", "/cases/1", "/api/cases"];
+const cachedPaths = ["/cases/1", "/api/cases"];
 const paths = `/?q=flag-49 /api/health /console /console?need=approval /console/cases /console/cases?q=nothing
   /console/cases/1 /console/cases/1/changes /console/cases/2 /console/backlog?repo=REPO_NAME /console/costs
   /console/outcomes /console/repositories /console/repositories/REPO_ID /console/audit /console/tokens

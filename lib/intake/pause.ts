@@ -13,10 +13,12 @@ export function setPaused(db: Db, repositoryId: number, by: string | null): Prom
       .where(and(eq(repositories.id, repositoryId), (by ? isNull : isNotNull)(repositories.pausedBy)))
       .returning({ id: repositories.id });
     if (!changed.length) return false;
+    // A pause only has sandboxes to close, and a repository may have thousands of cases that wait.
+    const hasWork = by ? sql`${cases.work} -> 'sandboxes' is not null` : undefined;
     await tx
       .update(cases)
       .set({ dueAt: sql`now()` })
-      .where(and(eq(cases.repositoryId, repositoryId), isFollowed));
+      .where(and(eq(cases.repositoryId, repositoryId), isFollowed, hasWork));
     return true;
   });
 }
