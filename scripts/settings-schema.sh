@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Writes the published JSON Schema again, after a change to lib/config/settings.ts.
+# Writes the published JSON Schema again, after a change to lib/config/settings-shape.ts.
 set -eo pipefail
 source "$(dirname "$0")/tools.sh"
 cd "$root"
