@@ -109,7 +109,7 @@ test("dev dependencies that cannot be fetched, or need what cannot, are left out
   const devDependencies = { docs: "1", pad: "1", timer: `git+${url}/timer.git` };
   const { result, run } = await repository({
     ...needing({}, { devDependencies, workspaces: ["site"] }),
-    "site/package.json": JSON.stringify({ name: "site", private: true, dependencies: { theme: "1" } }),
+    "site/package.json": JSON.stringify({ name: "site", dependencies: { theme: "1" } }),
   }).open();
 
   expect(result.kind === "ready" && notInstalled(result.notes).sort()).toEqual(["docs", "theme", "timer"]);

@@ -77,7 +77,7 @@ export function commandsOf(manager: Manager): { install: string; rebuild: string
     },
     pnpm: {
       // The check asks about every platform's packages, which a mirror may lack. A violation still fails.
-      install: `${pnpmInstall} 2>&1 | tee /tmp/docket.log || {
+      install: `${pnpmInstall} 2>&1 | sed '/^Progress: /d' | tee /tmp/docket.log || {
         grep -q 'failed supply-chain' /tmp/docket.log && grep -q ERR_PNPM_FETCH_404 /tmp/docket.log &&
           ${pnpmInstall} --config.trust-lockfile=true &&
           note "The registry lacks what pnpm needs to check the lockfile's age and trust, so only its hashes were checked."; }`,

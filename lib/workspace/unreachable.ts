@@ -1,7 +1,7 @@
 /** Dependencies that an install goes on without, because they cannot be fetched. */
 import type { Files } from "./lockfiles.ts";
 
-type Package = { name?: string; private?: boolean; resolved?: string } & {
+type Package = { name?: string; resolved?: string } & {
   [group in "dependencies" | "devDependencies"]?: Record<string, string>;
 };
 
@@ -51,9 +51,9 @@ export function dropUnreachable(fs: Files, folders: string[], logs: string): voi
     (lostNames.includes(name) || isElsewhere(spec) || (isCutOff && name.startsWith("@jsr/")));
   const dropped = new Set<string>();
   for (const [index, manifest] of manifests.entries()) {
-    // A workspace that is never published, such as a website, calls its tools dependencies.
-    const isTool = manifest.private && folders[index] !== ".";
-    for (const group of [manifest.devDependencies || {}, (isTool && manifest.dependencies) || {}]) {
+    // What one workspace needs must not keep the others from being tested.
+    const isWorkspace = folders[index] !== ".";
+    for (const group of [manifest.devDependencies || {}, (isWorkspace && manifest.dependencies) || {}]) {
       for (const [name, spec] of Object.entries(group)) {
         if (isLost(name, spec) && delete group[name]) dropped.add(name);
       }
@@ -61,9 +61,7 @@ export function dropUnreachable(fs: Files, folders: string[], logs: string): voi
     fs.writeFileSync(`${folders[index]}/package.json`, JSON.stringify(manifest, null, 2));
   }
   if (dropped.size > 0)
-    console.log(
-      `Not installed, as dependencies for development that could not be fetched: ${[...dropped].join(", ")}.`,
-    );
+    console.log(`Not installed, as dependencies that could not be fetched: ${[...dropped].join(", ")}.`);
 }
 
 /** The packages that a workspace's notes say are not installed. */
