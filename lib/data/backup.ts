@@ -51,7 +51,8 @@ async function* linesOf(tx: Db, counts: Counts): AsyncGenerator<string> {
       const batch = await query<{ row: (string | null)[] }>(tx, sql`fetch 100 from reader`);
       if (batch.length === 0) break;
       counts[name] += batch.length;
-      for (const { row } of batch) yield toLine([name, row]);
+      // Each write to gzip is a round trip to another thread.
+      yield batch.map(({ row }) => toLine([name, row])).join("");
     }
     await tx.execute(sql`close reader`);
   }
