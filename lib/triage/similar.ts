@@ -10,22 +10,34 @@ export type Entry = Dated & { title: string; labels: string[]; terms: Terms };
 /** `similarity` runs from 0 to 1. */
 export type Match = Entry & { similarity: number };
 
+/** `overlap` is a search's running sum, and otherwise 0. Summing in a map took most of a search's time. */
+type Held = Entry & { overlap: number; spread: number };
+
 const searchedTerms = 40;
 const entriesPerTerm = 500;
 const shortlist = 200;
 
 export class SimilarIssues {
   /** This list and each term's are oldest first. */
-  readonly #entries: Entry[] = [];
-  readonly #byTerm = new Map<number, Entry[]>();
-  readonly #byNumber = new Map<number, Entry>();
+  readonly #entries: Held[] = [];
+  readonly #byTerm = new Map<number, Held[]>();
+  readonly #byNumber = new Map<number, Held>();
 
   get size() {
     return this.#entries.length;
   }
 
   /** Adding a number again replaces its entry. */
-  add(entry: Entry): void {
+  add({ number, createdAt, title, labels, terms }: Entry): void {
+    const entry = {
+      number,
+      createdAt,
+      title,
+      labels,
+      terms,
+      overlap: 0,
+      spread: Math.sqrt(20 + terms.ids.length),
+    };
     this.remove(entry.number);
     this.#byNumber.set(entry.number, entry);
     const isNewest = placeIn(this.#entries, entry) === this.size;
@@ -61,10 +73,10 @@ export class SimilarIssues {
       })
       .sort((one, other) => other.rank - one.rank)
       .slice(0, count)
-      .map(({ entry, similarity }) => ({ ...entry, similarity }));
+      .map(({ entry: { overlap: _, spread: __, ...entry }, similarity }) => ({ ...entry, similarity }));
   }
 
-  #eachList({ terms }: Entry, change: (list: Entry[]) => void): void {
+  #eachList({ terms }: Entry, change: (list: Held[]) => void): void {
     change(this.#entries);
     for (const id of terms.ids) {
       const list = this.#byTerm.get(id) ?? [];
@@ -73,21 +85,22 @@ export class SimilarIssues {
     }
   }
 
-  #shortlist(query: Map<number, number>, issue: Dated): Entry[] {
-    const overlaps = new Map<Entry, number>();
+  #shortlist(query: Map<number, number>, issue: Dated): Held[] {
+    const found: Held[] = [];
     let searched = 0;
     for (const [id, weight] of [...query].sort(heaviestFirst)) {
       const list = this.#byTerm.get(id) ?? [];
       const end = placeIn(list, issue);
       const gain = weight * this.#rarity(id);
       for (const entry of list.slice(Math.max(0, end - entriesPerTerm), end)) {
-        overlaps.set(entry, (overlaps.get(entry) ?? 0) + gain / Math.sqrt(20 + entry.terms.ids.length));
+        if (entry.overlap === 0) found.push(entry);
+        entry.overlap += gain / entry.spread;
       }
       if (end > 0 && ++searched === searchedTerms) break;
     }
-    const least = Float64Array.from(overlaps.values()).sort().at(-shortlist) ?? 0;
-    const best: Entry[] = [];
-    overlaps.forEach((overlap, entry) => void (overlap >= least && best.push(entry)));
+    const least = new Float64Array(found.map(({ overlap }) => overlap)).sort().at(-shortlist) ?? 0;
+    const best = found.filter(({ overlap }) => overlap >= least);
+    for (const entry of found) entry.overlap = 0;
     return best.slice(0, 2 * shortlist);
   }
 
