@@ -103,6 +103,19 @@ test("tape's files keep their tests when they share a process, and get their own
   expect(proof.runs.map(({ passed }) => passed)).toEqual([3, 1, 1, 2, 2, 3, 1, 3]);
 });
 
+test("a break that shows only when tape's files share a process is still a break", async () => {
+  const { head, test } = dialects.tape;
+  const { prove, file, negates } = suiteIn("tape", "tape test/*.js", {
+    "test/leak.test.js": head + test("leaks nothing", "!globalThis.last"),
+  });
+  const leaking = library.fixed.replace("(n < 0", "((globalThis.last = n) < 0");
+  const proof = await prove({ "lib.js": leaking, "test/abs.test.js": file(negates) });
+  expect([proof.verdict, names(proof.broken)]).toEqual([
+    "breaks-others",
+    ["test/leak.test.js > leaks nothing"],
+  ]);
+});
+
 test("ava's report of a file that does not load is no reproduction", async () => {
   const { prove, file } = suiteIn("ava", "ava");
   const proof = await prove({ "test/abs.test.js": file("lib.abs(undefined).toFixed();") });
