@@ -53,3 +53,7 @@ test("a missing Node is fetched once, only the base chooses it, and a failed fet
   });
   expect(asked()).toEqual(["nodejs >=99.0.0,<100.0.0", "nodejs >=98.0.0,<99.0.0"]);
 });
+
+test("a pin holds in a tree that has no package.json, or adding one would change the Node", () => {
+  expect(wishesOf({ versionFiles: new Map([[".nvmrc", "22"]]) }, []).get("node")?.range).toBe("22");
+});

@@ -36,8 +36,10 @@ function goWish({ versionFiles }: Survey): Wish | undefined {
 /** What the project's files ask of the `tools` that it needs, and over that what its settings ask. */
 export function wishesOf(survey: Survey, tools: string[], settings: Record<string, string> = {}) {
   const inFiles: Record<string, Wish | undefined> = { node: nodeWish(survey), go: goWish(survey) };
+  // Were a pin only for trees that install JavaScript, a change could choose its Node by adding a package.json.
+  const needed = inFiles.node ? ["node", ...tools] : tools;
   return new Map<string, Wish>([
-    ...tools.map((tool) => [tool, inFiles[tool] ?? { range: "*", by: "The project asks" }] as const),
+    ...needed.map((tool) => [tool, inFiles[tool] ?? { range: "*", by: "The project asks" }] as const),
     ...Object.entries(settings).map(([tool, range]) => [tool, { range, by: "The settings ask" }] as const),
   ]);
 }
