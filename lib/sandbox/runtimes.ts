@@ -1,5 +1,5 @@
 /** Versions of Node and Go that the machine lacks, fetched from conda-forge if it has micromamba. */
-import { readFile } from "node:fs/promises";
+import { mkdir, readFile } from "node:fs/promises";
 import { join } from "node:path";
 import semver from "semver";
 import { digest, exec, unless } from "./files.ts";
@@ -16,8 +16,13 @@ name=$1 program=$2 spec=$3
 ! grep -qsxF "$name/bin/$program" whole || exit 0
 [ -z "$(find "$name.failed" -mmin -30 2>/dev/null)" ] || exit 1
 rm -rf "$name"
-timeout 200 micromamba create --quiet --yes --prefix "$PWD/$name" --override-channels --channel conda-forge "$spec" ||
-  { rm -rf "$name"; touch "$name.failed"; exit 1; }
+timeout --foreground 200 micromamba create --quiet --yes --prefix "$PWD/$name" --override-channels --channel conda-forge "$spec" &
+fetch=$!
+# Standard input ends when Docket does. A fetch that is given up has not failed.
+{ read -r; kill $$ $fetch; } <&0 &
+wait $fetch; code=$?
+kill $!
+[ $code = 0 ] || { rm -rf "$name"; touch "$name.failed"; exit 1; }
 echo "$name/bin/$program" >> whole
 `;
 
@@ -43,6 +48,7 @@ export async function fetchRuntime(root: string, tool: string, range: string): P
   if (!Object.hasOwn(packages, tool) || !valid) return false;
   const spec = `${packages[tool]} ${valid === "*" ? "*" : asCondaRange(valid)}`;
   const args = ["--wait", "220", ".", "bash", "--norc", "-c", script, "bash", digest(spec), tool, spec];
+  await mkdir(runtimesFolder(root), { recursive: true, mode: 0o700 });
   return exec("flock", args, { cwd: runtimesFolder(root) }).then(
     () => true,
     () => false,
