@@ -6,8 +6,8 @@ type Package = { name?: string; resolved?: string } & {
 };
 
 /**
- * After a failed install, takes out the dev dependencies that cannot be fetched or that need something
- * which cannot, and prints a note. It runs in the sandbox, so it can use nothing else of this module.
+ * After a failed install, takes out the dev and workspace dependencies that cannot be fetched or that need
+ * something which cannot, and prints a note. It runs in the sandbox, so it can use nothing else of this module.
  */
 export function dropUnreachable(fs: Files, folders: string[], logs: string): void {
   const read = (file: string) => (fs.existsSync(file) ? fs.readFileSync(file, "utf8").trim() : "{}");

@@ -37,7 +37,7 @@ function packagesIn(report: string): Map<string, Package> {
 /** Go reports by package, so a test's `file` is its package's folder. */
 export const go: Runner = {
   program: /^go$/,
-  takesValue: /^-(run|tags|timeout|count|p|parallel|cpu|ldflags|cover(profile|pkg|mode))$/,
+  takesValue: /^-(run|tags|timeout|count|p|parallel|cpu|ldflags|vet|cover(profile|pkg|mode))$/,
   dropped: /^-(json|v|failfast|count|vet|cover.*)$/,
   sharesProcess: true,
   unitOf: posix.dirname,
