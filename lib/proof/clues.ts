@@ -1,8 +1,9 @@
 /** What the text of a change shows and a runner's report does not. */
+import { adjustedIn } from "./adjusted.ts";
 import type { Change } from "./changes.ts";
 import type { File } from "./inspect.ts";
 import { readsAsText } from "./reads-source.ts";
-import { captures, clipped, wordsOf } from "./text.ts";
+import { captures, clipped, testStart, wordsOf } from "./text.ts";
 
 /** Lines of a test file, from 1 and inclusive. */
 export type Span = { file: string; from: number; to: number };
@@ -15,6 +16,8 @@ export type Clues = {
   addsOnly: boolean;
   /** Expected-failure markers that only one side has. Some runners report such tests as passes. */
   expectedToFail: Record<"base" | "head", Marker[]>;
+  /** Edited tests that still make all their checks. */
+  adjusted: Marker[];
   /** Whether a test reads a changed source file, or a changed function, as text. */
   readsSource: boolean;
   /** Names that the fix brings in and that the new tests use. */
@@ -44,7 +47,6 @@ const expectedFailure = [
 ];
 const typeAssertion =
   /\b(expectTypeOf|assertType|expect(Not)?(Type|Assignable)|expectError)\b|@ts-expect-error|\b(Expect|Equals?|IsEqual)<|\b_ as\b/;
-const testStart = /^\s*((\w+\.)?(test|it|describe)\b[.\w]*\(|def test|func Test)/;
 const exported =
   /\bexports\.([\w$]+) ?=|\bexport (?:declare |async )*(?:const|let|var|function\*?|class|enum) ([\w$]+)|\b(?:exports ?=|export(?: default)?) ?\{([^{}]*)\}|^(?:def|class|func) (\w+)/gm;
 const method =
@@ -84,6 +86,7 @@ export function findClues(tests: Change[], source: Change[]): Clues {
       base: tests.flatMap(({ path, before, after }) => markersOnlyIn(expectedFailure, path, before, after)),
       head: tests.flatMap(({ path, before, after }) => markersOnlyIn(expectedFailure, path, after, before)),
     },
+    adjusted: tests.flatMap((test) => adjustedIn(test).map((title) => ({ file: test.path, title }))),
     readsSource: tests.some((test) => readsAsText(test, source)),
     newNames: [
       ...newExports,

@@ -47,3 +47,21 @@ test.for(["before", "after"])("a dependency that is left out only %s the fix is 
   const lacksIn = (row: Trial["row"]) => (row === side ? ["ms"] : []);
   expect(judged(plan(project("node --test"), fix), goodFix, lacksIn).reason).toBe("notInstalled");
 });
+
+test.for([
+  [false, "proven"],
+  [true, "neverRan"],
+] as const)(
+  "a plain step that always fails is left out, and may hold the new tests (%s)",
+  ([holdsThem, reason]) => {
+    const planned = plan(project("node build.js && node test/online.js && uvu test"), fix);
+    expect(planned.suites.map(({ prepare, words }) => `${prepare}; ${words}`)).toEqual([
+      "node build.js; node test/online.js",
+      "node build.js; uvu test",
+    ]);
+    const results = (row: Trial["row"], suite: number) => [
+      result("", exitCodeTest, suite === 1 && (holdsThem || row !== "before")),
+    ];
+    expect(judged(planned, results).reason).toBe(reason);
+  },
+);

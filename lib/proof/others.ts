@@ -59,8 +59,10 @@ export function* othersHold(plan: Plan, baseline: Baseline): Judging<Judgement> 
   if (lapsed.some(({ name }) => name[0] === exitCodeTest)) return { reason: "opaque", broken: asOld(lapsed) };
   const removed = lapsed.filter((test) => !inRun(suite, test));
   if (removed.length > 0) return { reason: "removed", broken: asOld(removed) };
-  // A test that expects the new behaviour fails without the fix. One that passes either way was loosened.
-  const loosened = lapsed.filter((test) => passedIn(before, test) || inSameFile(before, test).length === 0);
+  // A test that expects the new behaviour fails without the fix. One that passes either way may be gutted.
+  const loosened = lapsed.filter(
+    (test) => (passedIn(before, test) || inSameFile(before, test).length === 0) && !isAdjusted(test, plan),
+  );
   if (loosened.length > 0) return { reason: "weakened", broken: asOld(loosened) };
   // Tests that the old run never reached may be broken, and their edits may hide it.
   const stopped = (old?.tests ?? []).filter((test) => test.unnamed && !inRun(control, test));
@@ -77,6 +79,9 @@ export function* othersHold(plan: Plan, baseline: Baseline): Judging<Judgement> 
   ];
   return { reason: "proven", notes };
 }
+
+const isAdjusted = ({ suite, file, name }: Test, { clues, suites }: Plan) =>
+  clues.adjusted.some((edit) => unitOf(suites[suite], edit.file) === file && name.at(-1) === edit.title);
 
 /** The base's version of every test that the change's edits to the tests could have reached. */
 function oldTestsOf(plan: Plan, { whole, control }: Baseline): Target[] {

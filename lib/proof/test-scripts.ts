@@ -36,6 +36,12 @@ export function suitesByGuess(dir: string, packages: Packages): Suite[] {
     dependenciesOf(manifest).includes(name),
   );
   if (known && !steps.some(({ words }) => words[0] === "node")) return [suiteOf(known, dir, known)];
+  // Each step that runs tests counts alone, so that one which needs the network does not fail the others.
+  const first = steps.findIndex(({ words }) => words.some((word) => /test|spec/.test(word)));
+  if (first >= 0 && first < steps.length - 1) {
+    const prepare = steps.slice(0, first).map((step) => asShell(step, "."));
+    return steps.slice(first).map((step) => ({ ...suiteOf("command", dir, asShell(step, dir)), prepare }));
+  }
   return steps.length > 0
     ? [suiteOf("command", dir, steps.map((step) => asShell(step, dir)).join(" && "))]
     : [];
@@ -106,7 +112,7 @@ function withoutNpx(step: Invocation): Invocation {
 }
 
 const check =
-  /lint|^(prettier|biome|xo|(semi|ts-)?standard|aud|audit|knip|attw|tsd|tstyche|flow|size-limit|dprint|oxfmt|cspell|evalmd|depcheck|codecov|coveralls|echo|date|exit|turbo|lerna|nx|npm|npx|pnpm|yarn|playwright|karma|ruff|mypy|flake8)$/;
+  /lint|^(prettier|biome|xo|(semi|ts-)?standard|aud|audit|knip|attw|tsd|tstyche|check-dts|flow|size-limit|dprint|oxfmt|cspell|evalmd|depcheck|codecov|coveralls|echo|date|exit|turbo|lerna|nx|npm|npx|pnpm|yarn|playwright|karma|ruff|mypy|flake8)$/;
 
 function isCheck({ words }: Invocation): boolean {
   const program = posix.basename(unquote(words[0] ?? ""));

@@ -10,3 +10,5 @@ export const captures = (pattern: RegExp, text = "") =>
   [...clipped(text).matchAll(pattern)].flatMap((match) =>
     match.slice(1).filter((group) => group !== undefined),
   );
+
+export const testStart = /^\s*((\w+\.)?(test|it|describe)\b[.\w]*\(|def test|func Test)/;

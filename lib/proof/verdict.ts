@@ -36,6 +36,11 @@ export function* judge(plan: Plan): Judging<Judgement> {
   const targets = script.length > 0 ? script : targetsOf(plan, present, main, control);
   let outcome: Outcome = { reason: "neverRan" };
   if (!onlyTypes) outcome = yield* redThenGreen(plan, { label: "", targets, control, limitMs });
+  // The new tests may belong to a script that was left out.
+  const isLeftOut = ({ suite }: Target) =>
+    plan.suites[suite]?.runner === "command" && !targets.some((target) => target.suite === suite);
+  if (outcome.reason === "passes" && script.length === 0 && suitesFor(plan, "tests").some(isLeftOut))
+    outcome = { ...outcome, reason: "neverRan" };
   // A runner that compiles its tests reports a type error as a file that does not load.
   const isTypeError =
     outcome.reason === "unloadable" &&
