@@ -2,7 +2,7 @@
 import { isDeepStrictEqual } from "node:util";
 import { and, asc, desc, eq, inArray, sql } from "drizzle-orm";
 import type { Db } from "#db/connect.ts";
-import { intents } from "#db/schema.ts";
+import { cases, intents } from "#db/schema.ts";
 import type { Request } from "#lib/connectors/relay.ts";
 
 export type LabelSpec = { name: string; color: string; description: string };
@@ -73,11 +73,17 @@ async function lastOfEach(tx: Db, caseId: number, wanted: NewIntent[]) {
   return new Map(rows.map((row) => [row.name, row]));
 }
 
+const unsent: IntentState[] = ["pending", "claimed", "unsure"];
+
+/** For a query of cases. */
+export const hasUnsentIntent = sql`exists (select from ${intents}
+  where ${and(eq(intents.caseId, cases.id), inArray(intents.state, unsent))})`;
+
 export async function nextIntent(db: Db, caseId: number): Promise<Intent | undefined> {
   const [next] = await db
     .select()
     .from(intents)
-    .where(ofCase(caseId, "pending", "claimed", "unsure"))
+    .where(ofCase(caseId, ...unsent))
     .orderBy(asc(intents.id))
     .limit(1);
   return next;
