@@ -119,6 +119,6 @@ async function handle(docket: Docket, { guid, event, body }: Delivery): Promise<
   // The board must not wait for GitHub to confirm this.
   if (isPrivate && event === "repository")
     await docket.db.update(repositories).set({ isPrivate }).where(eq(repositories.id, id));
-  if (!(await isServed(docket, owner.login))) return `Ignored: ${owner.login} is not in DOCKET_OWNERS.`;
+  if (!(await isServed(docket, owner))) return `Ignored: ${owner.login} is not in DOCKET_OWNERS.`;
   return handler(visitOf(docket, guid, parsed), payload);
 }

@@ -7,6 +7,7 @@ import { settings, test, writesTo } from "#testing/docket.ts";
 import { files, report } from "#testing/library.ts";
 import { cancel } from "./actions.ts";
 import { handleDueDeliveries } from "./deliveries.ts";
+import { isServed } from "./repositories.ts";
 
 const asks = [call("ask_reporter", { question: "Which number?" })];
 const authorCalls = (model) => model.asked.filter((request) => purposeOf(request) === "author");
@@ -47,6 +48,14 @@ test("only the listed owners are served", async ({ github, docket }) => {
 
   expect(await docket.outcomes()).toContain("Ignored: other-org is not in DOCKET_OWNERS.");
   expect(await docket.db.$count(cases)).toBe(0);
+});
+
+test("the App's owner is served after a rename, and not whoever takes the old login", async ({
+  github,
+  docket,
+}) => {
+  expect(await isServed(docket, { id: github.accountId("demo-org"), login: "renamed" })).toBe(true);
+  expect(await isServed(docket, { id: github.accountId("outsider"), login: "demo-org" })).toBe(false);
 });
 
 test("invalid settings are named in a comment and start nothing, until they are mended", async ({

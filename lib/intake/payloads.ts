@@ -18,7 +18,7 @@ export const envelope = z.object({
   repository: z.object({
     id: z.number(),
     name: z.string(),
-    owner: z.object({ login: z.string() }),
+    owner: z.object({ id: z.number(), login: z.string() }),
     private: z.boolean(),
   }),
 });
@@ -97,7 +97,7 @@ export const pushPayload = z.object({ ref: z.string() });
 const added = z.array(z.object({ id: z.number(), name: z.string(), full_name: z.string() })).default([]);
 
 export const installationPayload = z.object({
-  installation: z.object({ id: z.number() }),
+  installation: z.object({ id: z.number(), target_id: z.number() }),
   repositories: added,
   repositories_added: added,
 });

@@ -7,7 +7,7 @@ import { markStale } from "#lib/history/histories.ts";
 import { restartImport } from "#lib/history/import.ts";
 import type { Docket } from "#lib/runtime.ts";
 import { cancel, tell } from "./actions.ts";
-import { installationPayload, labelPayload, pushPayload } from "./payloads.ts";
+import { type Envelope, installationPayload, labelPayload, pushPayload } from "./payloads.ts";
 import { poke } from "./pulls.ts";
 import { storeDelivery } from "./store.ts";
 import type { Visit } from "./visit.ts";
@@ -39,9 +39,9 @@ export async function onRepository(visit: Visit): Promise<string> {
   return "Read the repository again.";
 }
 
-export async function isServed({ env, github }: Docket, owner: string): Promise<boolean> {
-  const served = env.DOCKET_OWNERS ?? [(await github.identity()).owner.toLowerCase()];
-  return served.includes(owner.toLowerCase());
+/** The App's owner is known by id, which outlives a rename. */
+export async function isServed({ env, github }: Docket, { id, login }: Envelope["repository"]["owner"]) {
+  return env.DOCKET_OWNERS?.includes(login.toLowerCase()) ?? id === (await github.identity()).ownerId;
 }
 
 /**
@@ -56,8 +56,9 @@ export async function onInstallation({ db }: Docket, guid: string, payload: unkn
     ...known,
     ...added.map(({ full_name, ...rest }) => ({ ...rest, owner: full_name.split("/")[0] })),
   ];
-  for (const { id, name, owner } of all) {
-    const own = { installation, repository: { id, name, owner: { login: owner }, private: false } };
+  for (const { id, name, owner: login } of all) {
+    const owner = { id: installation.target_id, login };
+    const own = { installation, repository: { id, name, owner, private: false } };
     await storeDelivery(
       db,
       { guid: `${guid}:${id}`, event: "access", body: Buffer.from(JSON.stringify(own)) },
