@@ -15,13 +15,13 @@ function reasonFor(edited) {
 }
 
 test.for([
-  ["100);", "120); // Was 100."],
+  ["100);", "110); // Was 100."],
   ['"lib"', 'Buffer.from("lib"), { deep: true }'],
   ["const size", "warmUp();\nconst size"],
 ])("a test that is adjusted from %s to %s is listed", ([from, to]) => {
   expect(reasonFor(file(original.replace(from, to)))).toMatchObject({
     reason: "proven",
-    notes: ["Changed expectation: test/old.js > is small"],
+    notes: ["Broken by the fix, and adjusted to pass with or without it: test/old.js > is small"],
   });
 });
 
@@ -35,6 +35,13 @@ test.for([
   ["assert.equal", "return;\nassert.equal"],
   ["const size", "lib.measure = older;\nconst size"],
   ['measure("lib")', "4"],
+  ['"lib"', '"other"'],
+  ["size, 4", "size, 5"],
+  ["100", "111"],
+  ["expect(size)", "expect(Math.sign(size))"],
+  ['measure("lib")', 'measure("lib".slice(1))'],
+  ["assert.equal", "#assert.equal"],
+  ["assert.equal(size, 4);", '"""\nassert.equal(size, 4);\n"""'],
 ])("a test that is gutted from %s to %s leaves the proof open", ([from, to]) => {
   expect(reasonFor(file(original.replace(from, to))).reason).toBe("weakened");
 });

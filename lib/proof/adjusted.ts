@@ -1,19 +1,19 @@
 /**
- * A fix may need an old test adjusted: a larger size budget, another argument, one more line of set-up.
+ * A fix may need an old test adjusted: a slightly larger size budget, or more set-up.
  * Such a test passes with or without the fix, as one that was gutted does. Only its text tells them apart.
  */
 import type { Change } from "./changes.ts";
 import { clipped, testStart } from "./text.ts";
 
-const literal = /(["'`])(?:\\.|(?!\1)[^\\\n])*\1|\b\d[\w.]*/g;
-const comment = /\/\*[\s\S]{0,4000}?\*\/|(?<!\S)(\/\/|# ).*/g;
+const comment = /\/\*[\s\S]{0,4000}?\*\/|(?<!\S)(\/\/|#).*/g;
+const assertion = /assert|expect|should|must|\bt\.\w|raises/i;
+const upperBound = /^(.*(?:LessThan\w*\(|\.(?:below|most)\(| <=? ))(\d[\d_]*)(\W*)$/;
 /** What could keep a check from running, or from seeing the real code. */
 const evasion =
-  /^(return|throw|try|catch|except|if|while|for|not|or|and|skip\w*|todo|pass|exit|function|lambda|=>|\|\||&&|[?!=/]|.*(mock|stub|spy|patch).*)$/i;
+  /^(return|throw|try|catch|except|if|while|for|with|break|continue|skip\w*|todo|pass|exit|function|lambda|s(p)?lice|filter|pop|shift|""|''|=>|\|\||&&|[?!=/`]|.*(mock|stub|spy|patch).*)$/i;
 
-/** A line's words and signs, with every string and number alike. */
-const shapeOf = (line: string): string[] =>
-  line.replace(literal, "0").match(/[\w$]+|=>|[=!]=+|\|\||&&|[^\s,;]/g) ?? [];
+const tokensOf = (line: string): string[] =>
+  line.match(/(["'`])(?:\\.|(?!\1)[^\\])*\1|[\w$]+|=>|[=!]=+|\|\||&&|[^\s,;]/g) ?? [];
 
 /** Each test's lines of code, by its title. A title that occurs twice has none. */
 function testsIn(text = ""): Map<string, string[]> {
@@ -44,20 +44,24 @@ function beside(part: string[], whole: string[], matches: (old: string, next: st
   return found === part.length ? extra : undefined;
 }
 
-function extendsLine(old: string, next: string): boolean {
-  const words = shapeOf(old);
-  // A name that the line had already could make a check compare a value with itself.
-  const isRepeated = (word: string) => /^[a-z_$]/i.test(word) && words.includes(word);
-  const extra = beside(words, shapeOf(next), Object.is);
-  return extra !== undefined && !extra.some((word) => evasion.test(word) || isRepeated(word));
+/** Whether two lines differ only in an upper bound, by a tenth at most. */
+function raisesBudget(old: string, next: string): boolean {
+  const [was, now] = [upperBound.exec(old), upperBound.exec(next)];
+  const limit = (found: RegExpExecArray) => Number(found[2]?.replaceAll("_", ""));
+  return was !== null && now !== null && was[1] === now[1] && limit(now) <= 1.1 * limit(was);
 }
 
-/** The titles of the edited tests that keep every line, apart from its values, and gain no way round one. */
+function keepsLine(old: string, next: string): boolean {
+  if (assertion.test(old)) return old === next || raisesBudget(old, next);
+  return beside(tokensOf(old), tokensOf(next), Object.is)?.every((word) => !evasion.test(word)) ?? false;
+}
+
+/** The titles of the edited tests that keep every check and every value, and gain no way round one. */
 export function adjustedIn({ before, after }: Change): string[] {
   const now = testsIn(after?.text);
   return [...testsIn(before?.text)].flatMap(([title, old]) => {
     const next = now.get(title) ?? [];
-    const extra = old.length > 0 && old.join("\n") !== next.join("\n") && beside(old, next, extendsLine);
-    return extra && !extra.flatMap(shapeOf).some((word) => evasion.test(word)) ? [title] : [];
+    const extra = old.length > 0 && old.join("\n") !== next.join("\n") && beside(old, next, keepsLine);
+    return extra && !extra.flatMap(tokensOf).some((word) => evasion.test(word)) ? [title] : [];
   });
 }

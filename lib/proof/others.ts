@@ -60,9 +60,11 @@ export function* othersHold(plan: Plan, baseline: Baseline): Judging<Judgement> 
   const removed = lapsed.filter((test) => !inRun(suite, test));
   if (removed.length > 0) return { reason: "removed", broken: asOld(removed) };
   // A test that expects the new behaviour fails without the fix. One that passes either way may be gutted.
-  const loosened = lapsed.filter(
-    (test) => (passedIn(before, test) || inSameFile(before, test).length === 0) && !isAdjusted(test, plan),
+  const passesBoth = (test: Test) => passedIn(before, test) || inSameFile(before, test).length === 0;
+  const { edited = [], changed = [] } = Object.groupBy(lapsed, (test) =>
+    passesBoth(test) ? "edited" : "changed",
   );
+  const loosened = edited.filter((test) => !isAdjusted(test, plan));
   if (loosened.length > 0) return { reason: "weakened", broken: asOld(loosened) };
   // Tests that the old run never reached may be broken, and their edits may hide it.
   const stopped = (old?.tests ?? []).filter((test) => test.unnamed && !inRun(control, test));
@@ -73,7 +75,8 @@ export function* othersHold(plan: Plan, baseline: Baseline): Judging<Judgement> 
     (test) => !test.unnamed && whole.some((target) => target.suite === test.suite) && !inRun(suite, test),
   );
   const notes = [
-    ...notesOn("Changed expectation", lapsed.map(titleOf)),
+    ...notesOn("Changed expectation", changed.map(titleOf)),
+    ...notesOn("Broken by the fix, and adjusted to pass with or without it", edited.map(titleOf)),
     ...notesOn("Removed or renamed", gone.map(titleOf)),
     ...notesOn("Not run by the project's own test command", outside.map(titleOf)),
   ];
