@@ -38,7 +38,7 @@ export function suitesByGuess(dir: string, packages: Packages): Suite[] {
   if (known && !steps.some(({ words }) => words[0] === "node")) return [suiteOf(known, dir, known)];
   // Each step that runs tests counts alone, so that one which needs the network does not fail the others.
   const first = steps.findIndex(({ words }) => words.some((word) => /test|spec/.test(word)));
-  if (first >= 0 && first < steps.length - 1) {
+  if (first >= 0) {
     const prepare = steps.slice(0, first).map((step) => asShell(step, "."));
     return steps.slice(first).map((step) => ({ ...suiteOf("command", dir, asShell(step, dir)), prepare }));
   }
