@@ -13,6 +13,8 @@ shift 4
 dir=$(mktemp -d)
 cat > "$dir/jobs"
 export DOCKET_REPORT=$dir/report DOCKET_HELPER=$dir/helper.cjs
+# A test that installs a package would otherwise wait a minute between tries, with no network.
+export npm_config_fetch_retries=0
 
 # A service stays up for as long as this script does.
 if ! timeout -s KILL --foreground "$limit" bash -ec "$services" > "$dir/setup" 2>&1 </dev/null; then
