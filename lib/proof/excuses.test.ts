@@ -54,3 +54,10 @@ test("a syntax error that TSTyche reports is no reproduction", () => {
   const script = { ...failure("Exit code 1.\nError: ')' expected. ts(1005)"), name: [exitCodeTest] };
   expect(excuseFor(script, plan({}, { [file]: "new" }))).toBe("unloadable");
 });
+
+test("an export that the project itself lacks is not blamed on a dependency that was left out", () => {
+  const lacking = (module: string) =>
+    failure(`SyntaxError: The requested module '${module}' does not provide an export`);
+  expect(excuseFor(lacking("../lib.js"), plan({}, { [file]: "new" }), ["docs"])).toBe("missing");
+  expect(excuseFor(lacking("parser"), plan({}, { [file]: "new" }), ["docs"])).toBe("notInstalled");
+});

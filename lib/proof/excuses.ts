@@ -11,6 +11,7 @@ export type Excuse = "notInstalled" | "missing" | "unloadable" | "faulty" | "off
 
 const missing =
   /Cannot find (module|package)|MODULE_NOT_FOUND|ERR_PACKAGE_(PATH|IMPORT)_NOT|does not provide an export|Named export .* not found|Failed to (resolve import|load url)|ModuleNotFoundError|ImportError|module '.*' has no attribute|has no exported member|is not a module|\.go:\d+:\d+: undefined: /;
+const lacksOwnExport = /module '\.[^']*' does not provide an export/;
 const noProgram = /spawn\w* \S+ ENOENT|: (command )?not found/;
 const notCallable = /([\w$]+)(?:\)|\(\.\.\.\))? is not a (?:function|constructor)|has no attribute '(\w+)'/g;
 const misspeltAssertion =
@@ -25,8 +26,8 @@ export function excuseFor(test: Test, plan: Plan, lacks: string[] = []): Excuse 
   const { clues, testFiles, changesSource } = plan;
   const message = test.message ?? "";
   const words = message.match(/@?[\w-]+(?:\.[\w-]+)*(?:(?<=@[\w.-]+)\/[\w.-]+)?/g);
-  if (lacks.some((name) => words?.includes(name) || missing.test(message) || noProgram.test(message)))
-    return "notInstalled";
+  const mayLack = (missing.test(message) && !lacksOwnExport.test(message)) || noProgram.test(message);
+  if (lacks.some((name) => mayLack || words?.includes(name))) return "notInstalled";
 
   const isNew = (name = "") => clues.newNames.includes(name);
   const isInTests = (path = "") => testFiles.some((file) => path.endsWith(file.path)) || isTestPath(path);

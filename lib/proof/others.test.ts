@@ -54,7 +54,7 @@ test.for([
 ] as const)(
   "a plain step that always fails is left out, and may hold the new tests (%s)",
   ([holdsThem, reason]) => {
-    const planned = plan(project("node build.js && node test/online.js && uvu test"), fix);
+    const planned = plan(project("node build.js && node test/online.js && c8 --100 -r lcov uvu test"), fix);
     expect(planned.suites.map(({ prepare, words }) => `${prepare}; ${words}`)).toEqual([
       "node build.js; node test/online.js",
       "node build.js; uvu test",

@@ -31,7 +31,9 @@ export function suitesOfScripts(dir: string, packages: Packages, tests: string[]
 /** Where no script names a known runner. */
 export function suitesByGuess(dir: string, packages: Packages): Suite[] {
   const manifest = packages.get(dir);
-  const steps = invocationsIn(dir, manifest?.scripts?.test ?? "", packages).filter((step) => !isCheck(step));
+  const steps = invocationsIn(dir, manifest?.scripts?.test ?? "", packages)
+    .filter((step) => !isCheck(step))
+    .map(withoutCoverageTool);
   const known = (["vitest", "jest", "mocha", "ava", "tap"] as const).find((name) =>
     dependenciesOf(manifest).includes(name),
   );
@@ -109,6 +111,16 @@ function namesAny({ dir, paths }: Suite, files: string[]): boolean {
 function withoutNpx(step: Invocation): Invocation {
   const programAt = step.words.findIndex((word) => !/^(npx$|-)/.test(word));
   return programAt > 0 ? { ...step, words: step.words.slice(programAt) } : step;
+}
+
+/** c8 and nyc can fail a run in which every test passed. */
+function withoutCoverageTool(step: Invocation): Invocation {
+  const { words } = step;
+  const takesValue = /^(-[rxno]|--(reporter|include|exclude|lines|branches|functions|statements))$/;
+  const at = words.findIndex(
+    (word, at) => at > 0 && !word.startsWith("-") && !takesValue.test(words[at - 1] ?? ""),
+  );
+  return /^(c8|nyc)$/.test(words[0] ?? "") && at > 0 ? { ...step, words: words.slice(at) } : step;
 }
 
 const check =

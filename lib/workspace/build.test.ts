@@ -39,6 +39,31 @@ test.each([
   expect(await buildOf({ ...library, "test/a.js": `import "${specifier}"` })).toBe(build);
 });
 
+test("source that imports its own package by name needs the build, and an example does not", async () => {
+  const files = { ...library, "package.json": JSON.stringify(library["package.json"], null, 2) };
+  const importing = 'import { parse } from "lib";';
+  expect(await buildOf({ ...files, "plugin/src/a.ts": importing })).toBe("npm run build");
+  expect(await buildOf({ ...files, "examples/src/a.ts": importing })).toBeUndefined();
+});
+
+test("a hook that tests and then builds only builds", async () => {
+  const manifest = { ...library["package.json"], scripts: { prepublishOnly: "npm test && npm run gen" } };
+  expect(await buildOf({ ...library, "package.json": manifest, "test/a.js": 'import "lib"' })).toBe(
+    "npm run gen",
+  );
+});
+
+test("a package is built before one that it uses only for its tests, if that one is built from it", async () => {
+  const built = { main: "dist/index.js", scripts: { build: "tsc" } };
+  const build = await buildOf({
+    "package.json": { workspaces: ["core", "whole"] },
+    "core/package.json": { name: "core", ...built, devDependencies: { whole: "*" } },
+    "core/test/a.js": 'import "core"',
+    "whole/package.json": { name: "whole", ...built, dependencies: { core: "*" } },
+  });
+  expect(build?.match(/core|whole/g)).toEqual(["core", "whole"]);
+});
+
 test("a lib folder with no src beside it is source", async () => {
   const files = {
     "package.json": library["package.json"],

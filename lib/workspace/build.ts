@@ -14,6 +14,8 @@ export const unbuiltNote = "This package does not build: ";
 const compiles =
   /^(tsc(?!.*--noEmit)|tsup|tsdown|tshy|babel|rollup|unbuild|esbuild|microbundle|(npm run|pnpm( run)?|yarn( run)?|bun run|run-[sp]) (build|compile))\b/;
 
+const checks = /^((npm|pnpm|yarn|bun)( run)? (test|t|lint|check)\b|vitest|jest|mocha|ava|eslint)/;
+
 function buildOf({ scripts }: Manifest, manager: Manager): string | undefined {
   const run = (name: string) => `${manager.name} run ${name}`;
   const named = ["build", "compile"].find((name) => scripts[name]);
@@ -23,7 +25,10 @@ function buildOf({ scripts }: Manifest, manager: Manager): string | undefined {
   );
   if (before.length > 0) return before.join(" && ");
   const hook = ["prepare", "prepack", "prepublish", "prepublishOnly"].find((name) => doesWork(scripts[name]));
-  return hook && run(hook);
+  // A hook may run the tests before it builds, and those fail where the bug is.
+  const parts = partsOf(hook && scripts[hook]);
+  const building = parts.filter((part) => !checks.test(part));
+  return building.length < parts.length ? building.join(" && ") || undefined : hook && run(hook);
 }
 
 /** What the `test` script compiles first, when it then runs tests from the output. */

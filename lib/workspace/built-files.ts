@@ -60,9 +60,16 @@ export function packagesToBuild(survey: Survey, packages: Map<string, Manifest>,
     const code = targets.filter((target) => !/\.d\.[cm]?ts$/.test(target));
     return (code.length > 0 ? code : targets).some((target) => isBuilt(posix.join(folder, target)));
   };
-  const uses = (folder: string) => {
+  const uses = (folder: string, pick: (manifest: Manifest) => object = dependenciesOf) => {
     const manifest = packages.get(folder);
-    return Object.keys(manifest ? dependenciesOf(manifest) : {}).flatMap((name) => folders.get(name) ?? []);
+    return Object.keys(manifest ? pick(manifest) : {}).flatMap((name) => folders.get(name) ?? []);
+  };
+  const runsOn = (folder: string, other: string) => {
+    // A set's iterator also visits what is added on the way, which makes this transitive.
+    const reached = new Set([folder]);
+    for (const one of reached)
+      for (const used of uses(one, ({ dependencies }) => dependencies)) reached.add(used);
+    return reached.has(other);
   };
 
   const byName = !mapsToSource(survey);
@@ -89,8 +96,12 @@ export function packagesToBuild(survey: Survey, packages: Map<string, Manifest>,
   const visit = (folder: string) => {
     if (seen.has(folder)) return;
     seen.add(folder);
-    uses(folder).forEach(visit);
+    // A package may use, for its tests, one that is built from it.
+    uses(folder)
+      .filter((used) => !runsOn(used, folder))
+      .forEach(visit);
     if (needed.has(folder) || hasBuiltEntry(folder)) ordered.push(folder);
+    uses(folder).forEach(visit);
   };
   needed.forEach(visit);
   return ordered;

@@ -38,7 +38,7 @@ export type Survey = {
   versionFiles: Map<string, string>;
   /** A hash of package-lock.json that leaves out the project's own version numbers. */
   npmLockDigest: string;
-  /** What the JavaScript and TypeScript tests import. */
+  /** What the JavaScript and TypeScript tests import, and where the source imports its own package by name. */
   imports: { file: string; specifier: string }[];
 };
 
@@ -54,6 +54,9 @@ search -o -E -e "(from|import|require) *\(? *['\"][^'\" ]+['\"]" -- \
   ':(glob)**/*[._-]test.*[jt]s*' ':(glob)**/*[._-]spec.*[jt]s*' ':(glob)**/test.*[jt]s' \
   ':(glob)**/test/**/*.*[jt]s*' ':(glob)**/tests/**/*.*[jt]s*' ':(glob)**/__tests__/**/*.*[jt]s*' ':(glob)**/spec/**/*.*[jt]s*' \
   ':(exclude,glob)**/node_modules/**' ':(exclude,glob)**/*fixture*/**' ':(exclude,glob)**/*.snap' ':(exclude,glob)**/*.json'
+own=$(git cat-file blob :package.json 2>/dev/null | sed -nE 's/^(  |\t)"name": *"([@[:alnum:]/._-]+)".*/\2/p' || true)
+git grep --cached -z -I -o -E -e "^(import [^t].*|\}) from ['\"]$own['\"]" -- ':(glob)*/src/**/*.[jt]s' ':(glob)src/**/*.[jt]s' \
+  ':(exclude)*example*' ':(exclude)*demo*' ':(exclude)*docs*' ':(exclude)*site*' ':(exclude)*playground*' || [ $? = 1 ]
 printf '\0\0\0\1'
 git grep -z -I -e '' HEAD -- .nvmrc .node-version .tool-versions package.json go.mod || [ $? = 1 ]
 printf '\0\0\0\1'

@@ -1,4 +1,4 @@
-import { crash } from "../results.ts";
+import { crash, hang } from "../results.ts";
 import { isSupportPath, isTestPath } from "../test-paths.ts";
 import { isScript, matchingFiles } from "./discover.ts";
 import type { Runner } from "./runner.ts";
@@ -23,7 +23,9 @@ export const ava: Runner = {
     # A file that ava's own settings leave out has no tests, and that is no failure.
     if grep -q '^# tests 0' "$DOCKET_REPORT" && ! grep -q '^not ok' "$DOCKET_REPORT"; then code=0; fi
     exit $code`,
-  read({ report, files: [file = ""] }) {
+  read({ report, log, files: [file = ""] }) {
+    // ava 6 crashes as it reports its own time-out.
+    const timeout = log.includes("TapReporter.writeTimeout") ? [hang(file)] : [];
     return readAssertions(parseTap(report), file)
       .filter(({ name }) => !/^(No tests found|Couldn.t find any files)/.test(`${name}`))
       .map((test, index, all) => {
@@ -34,6 +36,7 @@ export const ava: Runner = {
           outsideTests.test(`${test.name}`) ||
           !/^\s*(name|assertion|message):/m.test(`${test.message}`);
         return test.status === "failed" && isCrash ? crash(file, test.message ?? "") : test;
-      });
+      })
+      .concat(timeout);
   },
 };

@@ -16,8 +16,11 @@ export const pytest: Runner = {
       const module = test.file.replace(/^.*\/|\.py$/g, "");
       const [owner = "", ...rest] = test.name;
       const parts = owner.split(".");
-      return parts.includes(module)
-        ? { ...test, name: [...parts.slice(parts.lastIndexOf(module) + 1), ...rest] }
-        : test;
+      if (parts.includes(module))
+        return { ...test, name: [...parts.slice(parts.lastIndexOf(module) + 1), ...rest] };
+      // An inherited or generated test has the file of its function, which is not the one that runs it.
+      const end = parts.findLastIndex((part) => /^test_|_test$/.test(part)) + 1;
+      const file = locate(`${parts.slice(0, end).join("/")}.py`);
+      return end > 0 && rest.length > 0 ? { ...test, file, name: [...parts.slice(end), ...rest] } : test;
     }),
 };

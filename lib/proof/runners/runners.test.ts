@@ -197,10 +197,14 @@ describe("types", () => {
 });
 
 describe("beyond JavaScript", () => {
-  test("pytest", async () => {
+  test("pytest, where an inherited test belongs to the file that runs it", async () => {
     const tests = "from lib import absolute\n\ndef test_keeps():\n    assert absolute(1) == 1\n";
-    const negates = "\nclass TestSign:\n    def test_negates(self):\n        assert absolute(-1) == 1\n";
-    const { prove } = project({ "lib.py": "def absolute(n):\n    return n\n", "tests/test_lib.py": tests });
+    const negates = "\nfrom signs import Signs\nclass TestSign(Signs):\n    run = staticmethod(absolute)\n";
+    const { prove } = project({
+      "lib.py": "def absolute(n):\n    return n\n",
+      "tests/test_lib.py": tests,
+      "tests/signs.py": "class Signs:\n    def test_negates(self):\n        assert self.run(-1) == 1\n",
+    });
     const proof = await prove({
       "lib.py": "def absolute(n):\n    return abs(n)\n",
       "tests/test_lib.py": tests + negates,
