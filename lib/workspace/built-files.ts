@@ -87,7 +87,7 @@ export function packagesToBuild(survey: Survey, packages: Map<string, Manifest>,
     const named = imports
       .filter(({ specifier }) => !mocked.has(specifier))
       .flatMap(({ specifier }) => folders.get(/^(@[^/]+\/)?[^/]+/.exec(specifier)?.[0] ?? "") ?? []);
-    for (const folder of new Set([...named, ...[...owners].flatMap(uses)]))
+    for (const folder of new Set([...named, ...[...owners].flatMap((one) => uses(one))]))
       if (hasBuiltEntry(folder)) needed.add(folder);
   }
 
