@@ -3,6 +3,7 @@
  * base. Only a control in which no test failed is kept: such a one can excuse no failure at the head.
  */
 import { hash, type Plan as WorkspacePlan } from "#lib/workspace/plan.ts";
+import manifest from "../../package.json" with { type: "json" };
 import type { Trial } from "./judging.ts";
 import { pack, unpack, withStatus } from "./results.ts";
 import type { Context, TrialResult } from "./trial.ts";
@@ -15,7 +16,17 @@ function keyOf({ name, targets }: Trial, tree: WorkspacePlan | undefined, { requ
   if (!host.memory || name !== "control" || !plan.changesSource || !request.fillsCache.base) return undefined;
   const { base, project, timeoutMs } = request;
   const suites = targets.map(({ suite, files }) => [suite, plan.suites[suite], files]);
-  return hash([host.source.key, base, project, timeoutMs, tree, suites, plan.clues.expectedToFail.base]);
+  // Another version of Docket may name the same tests differently.
+  return hash([
+    manifest.version,
+    host.source.key,
+    base,
+    project,
+    timeoutMs,
+    tree,
+    suites,
+    plan.clues.expectedToFail.base,
+  ]);
 }
 
 export async function keepControl(
