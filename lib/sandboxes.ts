@@ -35,7 +35,7 @@ function credentialsOf({ variables, VERCEL, isPreview }: Env) {
 }
 
 /** Every method, as a copy of production's database names production's sandboxes. */
-function refusing(sandboxes: Sandboxes): Sandboxes {
+function refusing({ memory: _, ...sandboxes }: Sandboxes): Sandboxes {
   const refuse = () => Promise.reject(new PreviewRefusal("use a sandbox"));
   return { ...sandboxes, ...Object.fromEntries(Object.keys(sandboxes).map((method) => [method, refuse])) };
 }
