@@ -58,6 +58,7 @@ test.for([
     expect(planned.suites.map(({ prepare, words }) => `${prepare}; ${words}`)).toEqual([
       "node build.js; node test/online.js",
       "node build.js; uvu test",
+      "node build.js; node build.js",
     ]);
     const results = (row: Trial["row"], suite: number) => [
       result("", exitCodeTest, suite === 1 && (holdsThem || row !== "before")),
@@ -65,3 +66,11 @@ test.for([
     expect(judged(planned, results).reason).toBe(reason);
   },
 );
+
+test("a step before a plain test still counts against a fix that breaks it", () => {
+  const planned = plan(project("node checks.js && node test/old.js"), fix);
+  const failsIn = (suite: number) =>
+    planned.suites[suite]?.words[0] === "node checks.js" ? "suite" : "before";
+  const results = (row: Trial["row"], suite: number) => [result("", exitCodeTest, row !== failsIn(suite))];
+  expect(judged(planned, results).reason).toBe("breaks");
+});

@@ -42,7 +42,9 @@ export function suitesByGuess(dir: string, packages: Packages): Suite[] {
   const first = steps.findIndex(({ words }) => words.some((word) => /test|spec/.test(word)));
   if (first >= 0) {
     const prepare = steps.slice(0, first).map((step) => asShell(step, "."));
-    return steps.slice(first).map((step) => ({ ...suiteOf("command", dir, asShell(step, dir)), prepare }));
+    // An earlier step may be a check as well as preparation, so it also guards against a break.
+    const suites = steps.map((step) => ({ ...suiteOf("command", dir, asShell(step, dir)), prepare }));
+    return suites.map((suite, at): Suite => (at < first ? { ...suite, isGuard: true } : suite));
   }
   return steps.length > 0
     ? [suiteOf("command", dir, steps.map((step) => asShell(step, dir)).join(" && "))]
