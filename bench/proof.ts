@@ -11,7 +11,6 @@ import { runners } from "#lib/proof/runners/runners.ts";
 import { isTestPath } from "#lib/proof/test-paths.ts";
 import type { Proof } from "#lib/proof/types.ts";
 import { remove } from "#lib/sandbox/files.ts";
-import { cacheDirectory } from "../cli/local-host.ts";
 import { duration, inScratch, inTurns, median, ratio, report, timed, usage } from "./compare.ts";
 
 /** `install` and `build` are for the script alone. Docket finds its own. */
@@ -27,8 +26,8 @@ type Fix = z.infer<typeof fixSchema>;
 const [list = usage("node bench/proof.ts FIXES.json [ROUNDS]"), rounds = 3] = process.argv.slice(2);
 const fixes = z.array(fixSchema).parse(JSON.parse(readFileSync(list, "utf8")));
 
-async function prove({ repo, fix, env }: Fix): Promise<{ ms: number; proof: Proof }> {
-  const args = ["--repo", repo, "--base", `${fix}^`, "--head", fix, ...(env ? ["--env", env] : [])];
+async function prove({ repo, fix, env }: Fix, ...more: string[]): Promise<{ ms: number; proof: Proof }> {
+  const args = ["--repo", repo, "--base", `${fix}^`, "--head", fix, ...(env ? ["--env", env] : []), ...more];
   const cli = join(import.meta.dirname, "../dist/docket.js");
   const { stdout, durationMs } = await execa("node", [cli, "prove", "--json", "--expect", "proven", ...args]);
   return { ms: durationMs, proof: JSON.parse(stdout) };
@@ -102,10 +101,8 @@ await inScratch(async (scratch) => {
 
     const ms = await inTurns(Number(rounds), {
       script: () => script(proof, fix, cwd),
-      async first() {
-        await remove(join(cacheDirectory(), "memory"));
-        return (await prove(fix)).ms;
-      },
+      // A control is reused only under the same time limit.
+      first: async () => (await prove(fix, "--timeout", `${600 + Math.random()}`)).ms,
       next: async () => (await prove(fix)).ms,
     });
     const cells = (["first", "next"] as const).flatMap((side) => {

@@ -30,16 +30,17 @@ export function plan(base: Files, change: Files, project: ProofRequest["project"
 /** `results` gives what one suite reports in one row. */
 export function judged(
   planned: Plan,
-  results: (row: Trial["row"], suite: number) => Reported[],
+  results: (row: Trial["row"], suite: number, name: string) => Reported[],
   lacksIn: (row: Trial["row"]) => string[] = () => [],
 ): Judgement & { trials: Trial[] } {
   const trials: Trial[] = [];
   const rules = judge(planned);
   let asked = rules.next();
   while (!asked.done) {
-    trials.push(...asked.value);
-    const runs = asked.value.map(({ row, targets }) => {
-      const tests = targets.flatMap(({ suite }) => identify(suite, results(row, suite)));
+    const needed = asked.value.filter(({ isForecast }) => !isForecast);
+    trials.push(...needed);
+    const runs = needed.map(({ name, row, targets }) => {
+      const tests = targets.flatMap(({ suite }) => identify(suite, results(row, suite, name)));
       return { tests, command: "", ms: 0, logTail: "", lacks: lacksIn(row) };
     });
     asked = rules.next(runs);

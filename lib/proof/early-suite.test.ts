@@ -3,7 +3,7 @@ import { expect, test } from "vitest";
 import { memoryIn } from "#lib/sandbox/memory.ts";
 import { finish } from "#lib/workspace/workspace.ts";
 import { goodFix, library, sample, scratch } from "#testing/proofs.ts";
-import { earlyName, standsIn } from "./early-suite.ts";
+import { earlyName, standIn } from "./early-suite.ts";
 import type { Trial } from "./judging.ts";
 import { startProof, stepProof } from "./proof.ts";
 
@@ -27,14 +27,15 @@ test("a good fix has its suite run once, and leaves its control for the next pro
   });
 });
 
-test("the early run counts only as the very run that the rules ask for", () => {
+test("the early run counts only as the run that the rules ask for", () => {
   const early: Trial = { name: earlyName, row: "suite", targets: [{ suite: 0 }, { suite: 1 }] };
   const asked = { ...early, name: "suite", limitMs: 1000 };
-  const run = { tests: [], command: "", ms: 999, logTail: "" };
+  const run = { tests: [{ suite: 0 }, { suite: 1 }], command: "", ms: 999, logTail: "" };
 
-  expect(standsIn(early, run, asked)).toBe(true);
-  expect(standsIn(early, { ...run, ms: 1000 }, asked)).toBe(false);
-  expect(standsIn(early, { ...run, failedAt: "services" }, asked)).toBe(false);
-  expect(standsIn(early, run, { ...asked, targets: [{ suite: 0 }] })).toBe(false);
-  expect(standsIn(early, run, { ...asked, name: "suite-2" })).toBe(false);
+  expect(standIn(early, run, asked)).toEqual(run);
+  expect(standIn(early, run, { ...asked, targets: [{ suite: 0 }] })?.tests).toEqual([{ suite: 0 }]);
+  expect(standIn(early, { ...run, ms: 1000 }, asked)).toBeUndefined();
+  expect(standIn(early, { ...run, failedAt: "services" }, asked)).toBeUndefined();
+  expect(standIn(early, run, { ...asked, targets: [{ suite: 2 }] })).toBeUndefined();
+  expect(standIn(early, run, { ...asked, name: "suite-2" })).toBeUndefined();
 });

@@ -1,10 +1,11 @@
 /**
  * The control and the suite are the longest runs, and the rules ask for one first and the other last.
- * So the suite starts beside the control, on a guess, and counts only if it is the run that they ask for.
+ * So the suite starts beside the control, on a guess, and counts only if it holds the run that they ask for.
  */
 import type { Trial } from "./judging.ts";
 import type { Plan } from "./plan.ts";
 import type { Run } from "./results.ts";
+import type { Target } from "./targets.ts";
 import { controlLimitMs, type TrialState } from "./trial.ts";
 
 export const earlyName = "early-suite";
@@ -17,12 +18,17 @@ export function guessSuite(plan: Plan, first: Trial | undefined): Trial | undefi
 
 /** The early run has the control's limit, so it must be held to the one that was asked for. */
 function matches(early: Trial, asked: Trial, ms: number): boolean {
-  const isSame = asked.name === "suite" && JSON.stringify(asked.targets) === JSON.stringify(early.targets);
-  return isSame && ms < Math.min(asked.limitMs ?? controlLimitMs, controlLimitMs);
+  const isRun = (target: Target) =>
+    early.targets.some((other) => JSON.stringify(other) === JSON.stringify(target));
+  const limitMs = Math.min(asked.limitMs ?? controlLimitMs, controlLimitMs);
+  return asked.name === "suite" && asked.targets.every(isRun) && ms < limitMs;
 }
 
-export const standsIn = (early: Trial, run: Run, asked: Trial) =>
-  !run.failedAt && matches(early, asked, run.ms);
+/** The early run as the one that was asked for, which leaves out any suite that failed whole in the control. */
+export function standIn(early: Trial, run: Run, asked: Trial): Run | undefined {
+  const tests = run.tests.filter((test) => asked.targets.some(({ suite }) => suite === test.suite));
+  return !run.failedAt && matches(early, asked, run.ms) ? { ...run, tests } : undefined;
+}
 
 export const mayYetStandIn = (early: Trial, state: TrialState | undefined, asked: Trial) =>
   state !== undefined && "setup" in state && matches(early, asked, Date.now() - state.setup.readyAt);

@@ -4,7 +4,7 @@ import { workTree } from "#lib/sandbox/sandbox.ts";
 import type { Span } from "./clues.ts";
 import type { Plan } from "./plan.ts";
 import type { Test } from "./results.ts";
-import { exitCodeTest } from "./runners/command.ts";
+import { isExitCode } from "./runners/command.ts";
 import { isTestPath } from "./test-paths.ts";
 
 export type Excuse = "notInstalled" | "missing" | "unloadable" | "faulty" | "offline" | "reads-source";
@@ -44,7 +44,7 @@ export function excuseFor(test: Test, plan: Plan, lacks: string[] = []): Excuse 
   if (isThrownByTest && uncallable.some(isNew)) return "missing";
   if (isThrownByTest && clues.afterNewExports.some((span) => failsWithin(span, test))) return "missing";
 
-  const isScript = test.name[0] === exitCodeTest;
+  const isScript = isExitCode(test);
   const isUnparsed =
     /SyntaxError.*\n\s+at .*node:internal\/(modules|vm)|^(Syntax|Indentation)Error: (invalid|unexpected|expected|'.' was)|: syntax error|\bts\(1[01]\d\d\)/m.test(
       message,

@@ -5,7 +5,7 @@ import { read } from "#lib/workspace/shell.ts";
 import type { Host } from "#lib/workspace/types.ts";
 import { openSource } from "#lib/workspace/workspace.ts";
 import { mayBeSource } from "./imports.ts";
-import { isRunnerConfig } from "./test-paths.ts";
+import { isBabelConfig, isRunnerConfig } from "./test-paths.ts";
 import type { ProofRequest } from "./types.ts";
 
 export type File = {
@@ -23,7 +23,8 @@ const maxFileBytes = 2 * 1024 * 1024;
 const maxTotalBytes = 96 * 1024 * 1024;
 
 const isSettings = (path: string) =>
-  !path.includes("node_modules/") && (posix.basename(path) === "package.json" || isRunnerConfig(path));
+  !path.includes("node_modules/") &&
+  (posix.basename(path) === "package.json" || isRunnerConfig(path) || isBabelConfig(path));
 
 export const headSource = ({ head }: ProofRequest) => ("commit" in head ? head : ("patch" as const));
 

@@ -33,12 +33,9 @@ export function startsFor(suite: Suite, chosen: string[] | undefined, tree: stri
 }
 
 function pathsOf(suite: Suite, files: string[]): string {
-  const asWord = (file: string) => {
-    const path = fromSuite(suite, file);
-    if (suite.runner === "jest") return quote(path.replace(/[()[\]{}+*?^$|\\]/g, "\\$&"));
-    return quote(suite.runner === "go" || path.startsWith("-") ? `./${path}` : path);
-  };
-  return (files.length > 0 ? files.map(asWord) : suite.paths).join(" ");
+  const { select = (paths) => paths.map(quote).join(" ") } = runners[suite.runner];
+  const paths = files.map((file) => fromSuite(suite, file).replace(/^-/, "./-"));
+  return files.length > 0 ? select(paths) : suite.paths.join(" ");
 }
 
 /** Bash that runs a job from the root of the work tree. */

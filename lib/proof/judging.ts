@@ -14,6 +14,8 @@ export type Trial = {
   targets: Target[];
   /** Missing for a control, which sets the pace for the others. */
   limitMs?: number;
+  /** Set where the rules only expect to ask for this run. They get no result, and go on at once. */
+  isForecast?: true;
 };
 
 export type Judgement = {

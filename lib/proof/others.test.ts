@@ -54,10 +54,10 @@ test.for([
 ] as const)(
   "a plain step that always fails is left out, and may hold the new tests (%s)",
   ([holdsThem, reason]) => {
-    const planned = plan(project("node build.js && node test/online.js && c8 --100 -r lcov uvu test"), fix);
+    const planned = plan(project("node build.js && node test/online.js && c8 --100 -r lcov zora test"), fix);
     expect(planned.suites.map(({ prepare, words }) => `${prepare}; ${words}`)).toEqual([
       "node build.js; node test/online.js",
-      "node build.js; uvu test",
+      "node build.js; zora test",
       "node build.js; node build.js",
     ]);
     const results = (row: Trial["row"], suite: number) => [
@@ -73,4 +73,25 @@ test("a step before a plain test still counts against a fix that breaks it", () 
     planned.suites[suite]?.words[0] === "node checks.js" ? "suite" : "before";
   const results = (row: Trial["row"], suite: number) => [result("", exitCodeTest, row !== failsIn(suite))];
   expect(judged(planned, results).reason).toBe("breaks");
+});
+
+test.for([
+  [["suite"], "Timeout of 2000ms exceeded.", "proven"],
+  [["before-1"], "Error: Test timed out in 5000ms.", "proven"],
+  [["suite", "suite-2"], "Timeout of 2000ms exceeded.", "breaks"],
+  [["suite"], "1 !== 2", "flakySuite"],
+  [["before-1"], "1 !== 2", "flakyBefore"],
+])("an old test that fails in %s with `%s` gives %s", ([runs, message, reason]) => {
+  const results = (row, _, name) =>
+    goodFix(row).map((one) =>
+      one.name[0] === "old" && runs.includes(name) ? { ...one, status: "failed", message } : one,
+    );
+  expect(judged(plan(project("node --test"), fix), results).reason).toBe(reason);
+});
+
+test("a new test that fails only beside the others is repeated with them", () => {
+  const planned = plan(project("node --test"), { ...fix, "test/fixtures/a.json": "{}" });
+  const { reason, trials } = judged(planned, (row, _, name) => goodFix(name === "before-2" ? "after" : row));
+  expect(reason).toBe("proven");
+  expect(trials.find(({ name }) => name === "after-1")?.targets).toEqual([{ suite: 0 }]);
 });

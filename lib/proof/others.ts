@@ -5,6 +5,7 @@ import type { Plan } from "./plan.ts";
 import { asSeenIn } from "./red-green.ts";
 import {
   fileOf,
+  hasTimedOut,
   idOf,
   inRun,
   inSameFile,
@@ -14,7 +15,7 @@ import {
   titleOf,
   withStatus,
 } from "./results.ts";
-import { exitCodeTest } from "./runners/command.ts";
+import { isExitCode } from "./runners/command.ts";
 import { runners } from "./runners/runners.ts";
 import { type Target, targetsOf, unitOf } from "./targets.ts";
 import { isNamedAsTest } from "./test-paths.ts";
@@ -24,39 +25,36 @@ export type Baseline = { whole: Target[]; control: Run; before: Run; fixed: Test
 export function* othersHold(plan: Plan, baseline: Baseline): Judging<Judgement> {
   const { whole, control, before, fixed, limitMs } = baseline;
   const trial = (name: string): Trial => ({ name, row: "suite", targets: whole, limitMs });
-  const targets = oldTestsOf(plan, baseline);
-  const oldTests: Trial = { name: "old-tests", row: "old-tests", targets, limitMs };
-  const [suite, old] = yield* targets.length > 0 ? runAll(trial("suite"), oldTests) : runAll(trial("suite"));
+  const oldTests = oldTestsTrial(plan, baseline);
+  const [first, old] = yield* oldTests ? runAll(trial("suite"), oldTests) : runAll(trial("suite"));
 
-  const relapsed = fixed.filter((test) => inRun(suite, test)?.status === "failed");
-  if (relapsed.length > 0) {
-    return {
-      reason: "flakyAfter",
-      notes: notesOn("Passed alone and failed in the suite", relapsed.map(titleOf)),
-    };
-  }
+  const broken = brokenIn(first, baseline, plan);
+  const relapsedIn = (run: Run) => fixed.filter((test) => inRun(run, test)?.status === "failed");
+  const isRepeated =
+    relapsedIn(first).length === 0 && broken.some((test) => inRun(first, test)?.status === "failed");
+  // All of it again, since a break may show only after other tests.
+  const [suite] = isRepeated ? yield* runAll(trial("suite-2")) : [first];
 
-  const broken = brokenIn(suite, baseline, plan);
-  if (broken.some((test) => inRun(suite, test)?.status === "failed")) {
-    // All of it again, since a break may show only after other tests.
-    const [again] = yield* runAll(trial("suite-2"));
-    const twice = new Set(brokenIn(again, baseline, plan).map(idOf));
-    const steady = broken.filter((test) => twice.has(idOf(test)));
-    if (steady.length > 0) return { reason: "breaks", broken: steady };
+  const relapsed = relapsedIn(suite).map(titleOf);
+  const twice = new Set(brokenIn(suite, baseline, plan).map(idOf));
+  const steady = broken.filter((test) => twice.has(idOf(test)));
+  if (relapsed.length > 0)
+    return { reason: "flakyAfter", notes: notesOn("Passed alone and failed in the suite", relapsed) };
+  if (steady.length > 0) return { reason: "breaks", broken: steady };
+  // The first run has had to share the machine with the control.
+  if (twice.size > 0 || !broken.every((test) => hasTimedOut(test) && passedIn(suite, test)))
     return { reason: "flakySuite", notes: notesOn("Failed only once", broken.map(titleOf)) };
-  }
-  if (broken.length > 0) return { reason: "breaks", broken };
 
   const gone = withStatus(control, "passed").filter((test) => !inRun(suite, test));
   const isRerun = ({ suite, file }: Test) =>
-    targets.some((target) => target.suite === suite && (target.files?.includes(file) ?? true));
+    oldTests?.targets.some((target) => target.suite === suite && (target.files?.includes(file) ?? true));
   const lapsed = withStatus(control, "passed").filter((test) => {
     const run = old && isRerun(test) ? old : suite;
     return inRun(run, test) ? !passedIn(run, test) : !inRun(suite, test) && hasShrunk(test, control, run);
   });
   const asOld = (tests: Test[]) => tests.map((test) => asSeenIn(old ?? suite, test));
 
-  if (lapsed.some(({ name }) => name[0] === exitCodeTest)) return { reason: "opaque", broken: asOld(lapsed) };
+  if (lapsed.some(isExitCode)) return { reason: "opaque", broken: asOld(lapsed) };
   const removed = lapsed.filter((test) => !inRun(suite, test));
   if (removed.length > 0) return { reason: "removed", broken: asOld(removed) };
   // A test that expects the new behaviour fails without the fix. One that passes either way may be gutted.
@@ -75,6 +73,7 @@ export function* othersHold(plan: Plan, baseline: Baseline): Judging<Judgement> 
     (test) => !test.unnamed && whole.some((target) => target.suite === test.suite) && !inRun(suite, test),
   );
   const notes = [
+    ...notesOn("Timed out once, and passed when the suite ran again", broken.map(titleOf)),
     ...notesOn("Changed expectation", changed.map(titleOf)),
     ...notesOn("Broken by the fix, and adjusted to pass with or without it", edited.map(titleOf)),
     ...notesOn("Removed or renamed", gone.map(titleOf)),
@@ -87,7 +86,10 @@ const isAdjusted = ({ suite, file, name }: Test, { clues, suites }: Plan) =>
   clues.adjusted.some((edit) => unitOf(suites[suite], edit.file) === file && name.at(-1) === edit.title);
 
 /** The base's version of every test that the change's edits to the tests could have reached. */
-function oldTestsOf(plan: Plan, { whole, control }: Baseline): Target[] {
+export function oldTestsTrial(
+  plan: Plan,
+  { whole, control, limitMs }: Omit<Baseline, "before" | "fixed">,
+): Trial | undefined {
   const edited = plan.testFiles.filter(({ is, path }) => is !== "added" || !isNamedAsTest(path));
   const reached = targetsOf(plan, edited, whole, control).flatMap(({ suite, files }) => {
     const atBase = files?.filter((file) =>
@@ -95,7 +97,7 @@ function oldTestsOf(plan: Plan, { whole, control }: Baseline): Target[] {
     );
     return atBase?.length === 0 ? [] : [{ suite, files: atBase }];
   });
-  return whole.flatMap((target) => {
+  const targets = whole.flatMap((target) => {
     const suite = plan.suites[target.suite];
     const isExposed =
       suite &&
@@ -104,6 +106,7 @@ function oldTestsOf(plan: Plan, { whole, control }: Baseline): Target[] {
           plan.testFiles.some(({ path }) => isInside(suite.dir, path))));
     return isExposed ? [target] : reached.filter((other) => other.suite === target.suite);
   });
+  return targets.length > 0 ? { name: "old-tests", row: "old-tests", targets, limitMs } : undefined;
 }
 
 function brokenIn(suite: Run, { control, before }: Baseline, plan: Plan): Test[] {

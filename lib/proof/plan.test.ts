@@ -44,7 +44,7 @@ describe("a script of several steps", () => {
     ["node --test && node checks/legacy.js", "node checks/legacy.js"],
     ["node --test && node --test integration/api.js", "node --test integration/api.js"],
     ["TZ=Asia/Tokyo jest test/zones && jest", "TZ=Asia/Tokyo npx jest test/zones"],
-    ["jest && npx eslint . && npx uvu checks && npm audit && c8 report", "uvu checks"],
+    ["jest && npx eslint . && npx zora checks && npm audit && c8 report", "zora checks"],
   ])("keeps the other step of %s, to guard against breaks", ([script = "", step]) => {
     const planned = planOf(script);
     expect(planned.suites.map(({ role }) => role)).toEqual(["tests", "guard"]);

@@ -2,6 +2,7 @@
 import { posix } from "node:path";
 import { type Change, changesOf } from "./changes.ts";
 import { type Clues, findClues } from "./clues.ts";
+import { stockCompiler } from "./compiled.ts";
 import { testsAmong } from "./imports.ts";
 import type { Inspection } from "./inspect.ts";
 import { notesOn } from "./judging.ts";
@@ -38,6 +39,8 @@ export type Plan = {
   before: Half;
   oldTests: Half;
   clues: Clues;
+  /** Set where the runs can share compiled files. It names the compiler's settings. */
+  compiler: string | undefined;
   /** Notes on the project's tests that no run covers. */
   leftOut: string[];
 };
@@ -108,6 +111,7 @@ export function makePlan(inspection: Inspection, request: ProofRequest): Plan {
     before: halves.before,
     oldTests: halves.oldTests,
     clues: findClues(tests, source),
+    compiler: stockCompiler(inspection, suites),
     leftOut: [
       ...notesOn(
         "Left out, as it starts the same runner again",

@@ -10,7 +10,11 @@ const wrapper = /^(nyc|c8|istanbul|npx|pnpx|bunx|npm|pnpm|yarn|time|uv|poetry|co
 /** Programs that the runner needs around it. */
 const launcher = /^(node|tsx|ts-node|babel-node|dotenv|xvfb-run|python3?)$/;
 
-const programOf = (word = "") => posix.basename(unquote(word)).replace(/\.[cm]?js$/, "");
+/** A runner may be started by a file of its package. */
+const programOf = (word = "") =>
+  /node_modules\/(vitest|jest|mocha|ava|uvu)\/(?:.*\/)?(?:bin|cli[\w-]*)\.[cm]?js$/.exec(
+    unquote(word),
+  )?.[1] ?? posix.basename(unquote(word)).replace(/\.[cm]?js$/, "");
 
 /** Programs that only find test files and hand them to `node:test`. */
 function withoutFrontEnd(words: string[]): string[] {

@@ -2,7 +2,16 @@
 import { excuseFor } from "./excuses.ts";
 import { type Judgement, type Judging, notesOn, runAll, type Trial } from "./judging.ts";
 import type { Plan } from "./plan.ts";
-import { inRun, inSameFile, passedIn, type Run, type Test, titleOf, withStatus } from "./results.ts";
+import {
+  hasTimedOut,
+  inRun,
+  inSameFile,
+  passedIn,
+  type Run,
+  type Test,
+  titleOf,
+  withStatus,
+} from "./results.ts";
 import { narrowTo, type Target, unitOf } from "./targets.ts";
 import { isNamedAsTest, isTypeTest } from "./test-paths.ts";
 
@@ -28,14 +37,22 @@ export function* redThenGreen(
   const isNarrow = targets.every(({ suite, files }) => files || plan.suites[suite]?.runner === "command");
   const first = trial("before", 1, targets);
   const [before, early] = yield* isNarrow ? runAll(first, trial("before", 2, targets)) : runAll(first);
-  const failures = newFailures(before);
-  const focus = failures.length > 0 ? narrowTo(failures, targets) : targets;
-  const [again] = early ? [early] : yield* runAll(trial("before", 2, focus));
+  const seen = newFailures(before);
+  const failsIn = (run: Run) => (test: Test) => inRun(run, test)?.status === "failed";
+  let focus = seen.length > 0 ? narrowTo(seen, targets) : targets;
+  let [again] = early ? [early] : yield* runAll(trial("before", 2, focus));
+  // A test may fail only beside others, or be reported under a file that does not run it.
+  if (!early && !seen.every(failsIn(again))) {
+    focus = targets;
+    [again] = yield* runAll(trial("before", 3, focus));
+  }
 
-  const unsteady = [
-    ...failures.filter((test) => inRun(again, test)?.status !== "failed"),
-    ...newFailures(again).filter((test) => inRun(before, test)?.status !== "failed"),
-  ];
+  const failures = seen.filter(failsIn(again));
+  const wasSlow = (test: Test) =>
+    hasTimedOut(test) && passedIn(control, test) && (passedIn(before, test) || passedIn(again, test));
+  const unsteady = [...seen, ...newFailures(again)].filter(
+    (test) => !(failsIn(before)(test) && failsIn(again)(test)) && !(failures.length > 0 && wasSlow(test)),
+  );
   if (unsteady.length > 0) {
     return {
       reason: "flakyBefore",

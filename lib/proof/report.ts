@@ -6,7 +6,7 @@ import type { Plan } from "./plan.ts";
 import { commandFor } from "./read-trial.ts";
 import { reasons } from "./reasons.ts";
 import { type Run, type Test, titleOf, withStatus } from "./results.ts";
-import { exitCodeTest } from "./runners/command.ts";
+import { isExitCode } from "./runners/command.ts";
 import type { Setup } from "./trial.ts";
 import type { FailedTest, Proof, ProofRequest } from "./types.ts";
 
@@ -27,7 +27,7 @@ export function toProof(
   { request, plan, startedAt }: { request: ProofRequest; plan: Plan; startedAt: number },
 ): Proof {
   const [verdict, reason] = reasons[judgement.reason];
-  const isPlain = recorded.some(({ run }) => run.tests.some(({ name }) => name[0] === exitCodeTest));
+  const isPlain = recorded.some(({ run }) => run.tests.some(isExitCode));
   const env = Object.entries(request.project.env ?? {}).map(([name, value]) => `${name}=${value}`);
   const notes = [
     ...(judgement.notes ?? []),

@@ -105,3 +105,8 @@ export function passedIn(run: Run, test: Test): boolean {
 export const pack = (run: Run) => gzipSync(JSON.stringify(run)).toString("base64");
 export const unpack = (packed: string): Run =>
   JSON.parse(gunzipSync(Buffer.from(packed, "base64")).toString());
+
+const timeOut = /\btime[ -]?out\b|\btimed out\b|within the time limit/i;
+
+/** Whether the runner stopped a test at its own limit, as it may on a busy machine. */
+export const hasTimedOut = ({ message = "" }: Test) => timeOut.test(message.split("\n", 1).join(""));

@@ -54,10 +54,15 @@ function preloadsOf(words: string[], manifest: Manifest | undefined): string[] {
     : [];
 }
 
-/** A coverage tool can start a script as well as a runner: `nyc --all yarn unit`. */
-function withoutCoverage(words: string[]): string[] {
-  const managerAt = words.findIndex((word) => /^(npm|pnpm|yarn|bun)$/.test(word));
-  return /^(nyc|c8)$/.test(words[0] ?? "") && managerAt > 0 ? words.slice(managerAt) : words;
+const coverageOption =
+  /^(-[rxnoi]|--(reporter|require|include|exclude|extension|lines|branches|functions|statements|\w+-dir\w*|src|config))$/;
+
+/** The command that c8 or nyc starts. They can fail a run in which every test passed. */
+export function withoutCoverage(words: string[]): string[] {
+  const at = words.findIndex(
+    (word, at) => at > 0 && !/^(-|\d+$|true$|false$)/.test(word) && !coverageOption.test(words[at - 1] ?? ""),
+  );
+  return /^(nyc|c8)$/.test(words[0] ?? "") && at > 0 ? words.slice(at) : words;
 }
 
 function calledScripts([program = "", ...args]: string[], scripts: Scripts): string[] {

@@ -3,7 +3,7 @@ import { posix } from "node:path";
 import { isInside } from "./packages.ts";
 import type { Plan, PlannedSuite, TestFile } from "./plan.ts";
 import type { Run, Test } from "./results.ts";
-import { exitCodeTest } from "./runners/command.ts";
+import { isExitCode } from "./runners/command.ts";
 import { runners } from "./runners/runners.ts";
 import { isNamedAsTest, isSupportPath, isTypeTest } from "./test-paths.ts";
 
@@ -55,7 +55,7 @@ function resembles(path: string, known: string[], suite: PlannedSuite | undefine
 /** The part of `targets` that holds these tests. */
 export function narrowTo(tests: Test[], targets: Target[]): Target[] {
   // A plain script may need what an earlier step has made.
-  if (tests.some(({ name }) => name[0] === exitCodeTest)) return targets;
+  if (tests.some(isExitCode)) return targets;
   return targets.flatMap((target) => {
     const files = [...new Set(tests.filter(({ suite }) => suite === target.suite).map(({ file }) => file))];
     if (files.length === 0) return [];

@@ -29,6 +29,10 @@ export function isRunnerConfig(path: string): boolean {
   return runnerConfig.test(path);
 }
 
+export function isBabelConfig(path: string): boolean {
+  return /(^|\/)(\.babelrc|babel\.config\.)[^/]*$/.test(path);
+}
+
 /** A test that only a type checker can fail. */
 export function isTypeTest(path: string): boolean {
   return (

@@ -5,7 +5,7 @@ import type { Packages } from "./packages.ts";
 import { recognize } from "./recognize.ts";
 import { matchingFiles } from "./runners/discover.ts";
 import type { RunnerName, Suite } from "./runners/runner.ts";
-import { type Invocation, invocationsOf } from "./scripts.ts";
+import { type Invocation, invocationsOf, withoutCoverage } from "./scripts.ts";
 import { quote, unquote } from "./shell.ts";
 
 export function suiteOf(runner: RunnerName, dir: string, ...words: string[]): Suite {
@@ -33,8 +33,8 @@ export function suitesByGuess(dir: string, packages: Packages): Suite[] {
   const manifest = packages.get(dir);
   const steps = invocationsIn(dir, manifest?.scripts?.test ?? "", packages)
     .filter((step) => !isCheck(step))
-    .map(withoutCoverageTool);
-  const known = (["vitest", "jest", "mocha", "ava", "tap"] as const).find((name) =>
+    .map((step) => ({ ...step, words: withoutCoverage(step.words) }));
+  const known = (["vitest", "jest", "mocha", "ava", "tap", "uvu"] as const).find((name) =>
     dependenciesOf(manifest).includes(name),
   );
   if (known && !steps.some(({ words }) => words[0] === "node")) return [suiteOf(known, dir, known)];
@@ -113,16 +113,6 @@ function namesAny({ dir, paths }: Suite, files: string[]): boolean {
 function withoutNpx(step: Invocation): Invocation {
   const programAt = step.words.findIndex((word) => !/^(npx$|-)/.test(word));
   return programAt > 0 ? { ...step, words: step.words.slice(programAt) } : step;
-}
-
-/** c8 and nyc can fail a run in which every test passed. */
-function withoutCoverageTool(step: Invocation): Invocation {
-  const { words } = step;
-  const takesValue = /^(-[rxno]|--(reporter|include|exclude|lines|branches|functions|statements))$/;
-  const at = words.findIndex(
-    (word, at) => at > 0 && !word.startsWith("-") && !takesValue.test(words[at - 1] ?? ""),
-  );
-  return /^(c8|nyc)$/.test(words[0] ?? "") && at > 0 ? { ...step, words: words.slice(at) } : step;
 }
 
 const check =

@@ -12,3 +12,6 @@ export const captures = (pattern: RegExp, text = "") =>
   );
 
 export const testStart = /^\s*((\w+\.)?(test|it|describe)\b[.\w]*\(|def test|func Test)/;
+
+/** A regular expression for a path. Its dots stay as they are, for people to read. */
+export const asPattern = (path: string) => path.replace(/[()[\]{}+*?^$|\\]/g, "\\$&");

@@ -2,10 +2,12 @@
 
 import { printable } from "#lib/config/printable.ts";
 import type { Sandbox } from "#lib/sandbox/sandbox.ts";
+import { hash } from "#lib/workspace/plan.ts";
 import { read } from "#lib/workspace/shell.ts";
 import type { Host, Step, WorkspaceRequest } from "#lib/workspace/types.ts";
 import { notInstalled } from "#lib/workspace/unreachable.ts";
 import { startWorkspace, stepWorkspace, type WorkspaceState } from "#lib/workspace/workspace.ts";
+import { keepCompiled, restoreCompiled } from "./compiled.ts";
 import { driverCommand } from "./driver.ts";
 import { headSource } from "./inspect.ts";
 import { jobsFor, startsFor } from "./jobs.ts";
@@ -21,6 +23,8 @@ export type Setup = {
   buildMs: number;
   isBuilt: boolean;
   notes: string[];
+  /** Names the installed dependencies. */
+  environment?: string;
   /** Set if the run was made by an earlier proof. */
   isEarlier?: boolean;
 };
@@ -85,7 +89,12 @@ export async function stepTrial(
     if ((trial.row === "after" || trial.row === "suite") && result.tree !== plan.headTree) {
       throw new Error(`The head changed during the proof, from the tree ${plan.headTree} to ${result.tree}.`);
     }
-    const ready = { ...setup, isBuilt: result.build !== null, notes: result.notes };
+    const ready = {
+      ...setup,
+      isBuilt: result.build !== null,
+      notes: result.notes,
+      environment: result.environment,
+    };
     return { done: false, state: { losses: state.losses, setup: ready } };
   }
 
@@ -109,10 +118,20 @@ export async function stepTrial(
 }
 
 async function runTests(name: string, trial: Trial, setup: Setup, limitMs: number, context: Context) {
-  const sandbox = await context.host.sandboxes.get(name);
+  const { host, plan, request } = context;
+  const sandbox = await host.sandboxes.get(name);
   if (!sandbox) return "lost";
-  if ((await sandbox.wait("tests", 0)) === "lost") await startTests(sandbox, trial, setup, limitMs, context);
-  return sandbox.wait("tests", context.host.waitMs);
+  const compiled =
+    host.memory && plan.compiler && hash([plan.compiler, setup.environment, request.project.env]);
+  if ((await sandbox.wait("tests", 0)) === "lost") {
+    if (compiled) await restoreCompiled(compiled, sandbox, host);
+    await startTests(sandbox, trial, setup, limitMs, context);
+  }
+  const finished = await sandbox.wait("tests", host.waitMs);
+  // Only the base's code is trusted to fill a cache.
+  if (compiled && typeof finished === "object" && trial.name === "control" && request.fillsCache.base)
+    await keepCompiled(compiled, sandbox, host);
+  return finished;
 }
 
 async function startTests(

@@ -1,6 +1,6 @@
 /** From a plan and its runs to a verdict. */
 import { type Judgement, type Judging, runAll } from "./judging.ts";
-import { othersHold } from "./others.ts";
+import { oldTestsTrial, othersHold } from "./others.ts";
 import { isInside } from "./packages.ts";
 import type { Plan } from "./plan.ts";
 import { type Outcome, redThenGreen } from "./red-green.ts";
@@ -33,6 +33,8 @@ export function* judge(plan: Plan): Judging<Judgement> {
   }
 
   const limitMs = limitAfter(control);
+  const oldTests = plan.changesSource && oldTestsTrial(plan, { whole, control, limitMs });
+  if (oldTests) yield [{ ...oldTests, isForecast: true }];
   const targets = script.length > 0 ? script : targetsOf(plan, present, main, control);
   let outcome: Outcome = { reason: "neverRan" };
   if (!onlyTypes) outcome = yield* redThenGreen(plan, { label: "", targets, control, limitMs });

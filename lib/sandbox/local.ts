@@ -139,10 +139,7 @@ export function localSandboxes(directory: string, options: LocalOptions = {}): S
       return layout && open(name, layout);
     },
     list: async () => (await entries(join(root, "sandboxes"))).filter(isName).sort(),
-    async toolchain(wanted) {
-      await machine();
-      return chooseToolchain(wanted, systemPath, root);
-    },
+    toolchain: (wanted) => chooseToolchain(wanted, systemPath, root),
     tags: listTags,
     memory: (sourceKey) => memoryIn(join(root, "memory", digest(sourceKey))),
     forget: (sourceKey) => forgetSource(root, sourceKey),

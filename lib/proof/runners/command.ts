@@ -4,6 +4,7 @@ import type { Output, Runner } from "./runner.ts";
 import { looksLikeTap, parseTap, readAssertions, readCommented, readSubtests } from "./tap-format.ts";
 
 export const exitCodeTest = "(exit code)";
+export const isExitCode = ({ name }: Reported) => name[0] === exitCodeTest;
 
 /** Any other command: read as JUnit XML or TAP if it gives either, and else as one test. */
 export const command: Runner = {

@@ -1,6 +1,7 @@
 import { posix } from "node:path";
 import { z } from "zod";
 import { crash, type Reported } from "../results.ts";
+import { quote } from "../shell.ts";
 import { cutShort, parseJsonLines } from "./reading.ts";
 import type { Runner } from "./runner.ts";
 
@@ -42,6 +43,7 @@ export const go: Runner = {
   sharesProcess: true,
   unitOf: posix.dirname,
   // vet is a linter, and a later Go has more checks than the project was written for.
+  select: (folders) => folders.map((folder) => quote(folder === "." ? folder : `./${folder}`)).join(" "),
   command: (start, paths) => `go list -m | head -n 1; ${start} -json -count=1 -vet=off ${paths || "./..."}`,
   read(output) {
     const [module = ""] = output.report.split("\n", 1);

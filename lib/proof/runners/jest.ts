@@ -1,5 +1,7 @@
 import { z } from "zod";
 import { crash, type Reported } from "../results.ts";
+import { quote } from "../shell.ts";
+import { asPattern } from "../text.ts";
 import { parseJson } from "./reading.ts";
 import type { Output, Runner } from "./runner.ts";
 
@@ -45,6 +47,7 @@ export const jest: Runner = {
     /^(-[ctw]|--(config|env|maxWorkers|rootDir|roots|projects|selectProjects|reporters|outputFile|coverage(Threshold|Directory|Reporters|Provider)|test(Environment|Match|Regex|Timeout|\w*Patterns?)))$/,
   dropped:
     /^(-[buo]|--(bail|watch.*|.*[cC]overage.*|reporters|json|outputFile|updateSnapshot|onlyChanged|ci|colors?))$/,
+  select: (files) => files.map((file) => quote(asPattern(file))).join(" "),
   // Without --ci, a test whose snapshot is missing writes one and passes.
   command: (start, paths) =>
     `${start} --ci --coverage=false --bail=0 --forceExit --json --outputFile="$DOCKET_REPORT" ${paths}`,

@@ -1,6 +1,4 @@
-import { z } from "zod";
-import { crash, type Reported } from "../results.ts";
-import { cutShort, parseJsonLines } from "./reading.ts";
+import { readEvents } from "./reading.ts";
 import type { Runner } from "./runner.ts";
 
 /** mocha's own reporters write at the end, and so say nothing of a test that hangs or exits. */
@@ -33,14 +31,6 @@ module.exports = function (runner) {
 };
 `;
 
-const line = z.object({
-  event: z.enum(["started", "passed", "failed", "skipped"]),
-  file: z.string(),
-  name: z.array(z.string()),
-  isTest: z.boolean(),
-  message: z.string(),
-});
-
 export const mocha: Runner = {
   program: /^_?(ts-)?mocha$/,
   takesValue:
@@ -53,16 +43,5 @@ export const mocha: Runner = {
     exits=--exit
     if grep -qs '"version": "[0-3]\\.' "$(dirname "$(realpath "$(command -v mocha)")")/../package.json"; then exits=; fi
     ${start} $exits --reporter "$DOCKET_HELPER" ${paths}`,
-  read(output) {
-    const lines = parseJsonLines(output.report, line);
-    const tests = lines.flatMap(({ event, file, name, isTest, message }): Reported[] => {
-      if (event === "started") return [];
-      if (!isTest) return [crash(file && output.locate(file), `${name.join(" > ")}\n${message}`)];
-      return [{ file: file && output.locate(file), name, status: event, message: message || undefined }];
-    });
-    const last = lines.at(-1);
-    return last?.event === "started"
-      ? [...tests, cutShort(output.locate(last.file), last.name, output)]
-      : tests;
-  },
+  read: readEvents,
 };

@@ -1,6 +1,6 @@
 /** What the readers of reports share. */
-import type { z } from "zod";
-import type { Reported } from "../results.ts";
+import { z } from "zod";
+import { crash, type Reported } from "../results.ts";
 import type { Output } from "./runner.ts";
 
 export function parseJson<Shape>(text: string, shape: z.ZodType<Shape>): Shape | undefined {
@@ -22,4 +22,26 @@ export function cutShort(file: string, name: string[], { timedOut, code, log }: 
     ? "The test did not finish within the time limit."
     : `The process ended during this test, with exit code ${code}.\n${log.slice(-1800)}`;
   return { file, name, status: "failed", message };
+}
+
+const eventLine = z.object({
+  event: z.enum(["started", "passed", "failed", "skipped"]),
+  file: z.string(),
+  name: z.array(z.coerce.string()),
+  isTest: z.boolean(),
+  message: z.string(),
+});
+
+/** Reads the line that a helper of Docket's writes as each test starts, and as it ends. */
+export function readEvents(output: Output): Reported[] {
+  const lines = parseJsonLines(output.report, eventLine);
+  const tests = lines.flatMap(({ event, file, name, isTest, message }): Reported[] => {
+    if (event === "started") return [];
+    if (!isTest) return [crash(file && output.locate(file), `${name.join(" > ")}\n${message}`)];
+    return [{ file: file && output.locate(file), name, status: event, message: message.trim() || undefined }];
+  });
+  const last = lines.at(-1);
+  return last?.event === "started"
+    ? [...tests, cutShort(output.locate(last.file), last.name, output)]
+    : tests;
 }

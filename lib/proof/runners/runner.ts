@@ -18,7 +18,19 @@ export type Suite = {
 };
 
 export type RunnerName =
-  "ava" | "command" | "go" | "jest" | "mocha" | "node" | "pytest" | "tap" | "tape" | "tsc" | "tsd" | "vitest";
+  | "ava"
+  | "command"
+  | "go"
+  | "jest"
+  | "mocha"
+  | "node"
+  | "pytest"
+  | "tap"
+  | "tape"
+  | "tsc"
+  | "tsd"
+  | "uvu"
+  | "vitest";
 
 /** What one start of a runner left behind. */
 export type Output = {
@@ -43,6 +55,8 @@ export type Runner = {
   dropped?: RegExp;
   /** For a runner that gets a file at a time: which of its folder's files are tests. */
   discover?: (paths: string[], files: string[]) => string[];
+  /** The arguments, as shell text, that make it run these files. By default, their paths. */
+  select?: (files: string[]) => string;
   /** Names the smallest part of the suite that holds a file, where that is not the file. */
   unitOf?: (file: string) => string;
   /** Whether all files run in one process, where one test can change what the others see. */

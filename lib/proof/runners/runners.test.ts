@@ -10,6 +10,7 @@ const devDependencies = {
   tape: "5.9.0",
   tsd: "0.33.0",
   typescript: "5.9.3",
+  uvu: "0.5.6",
   vitest: "3.2.4",
 };
 
@@ -43,6 +44,10 @@ const dialects = {
     head: `${lib}const { test } = require("tap");`,
     test: (name: string, check: string) => `test("${name}", async (t) => t.ok(${check}));`,
   },
+  uvu: {
+    head: `${lib}${assert}const { test } = require("uvu");`,
+    test: (name: string, check: string) => `test("${name}", () => assert(${check})); test.run();`,
+  },
   ava: {
     head: `${lib}const test = require("ava");`,
     test: (name: string, check: string) => `test("${name}", (t) => { t.true(${check}); });`,
@@ -74,6 +79,7 @@ test.for([
   ["tape", "tape 'test/**/*.js' | tap-spec"],
   ["tap", "tap"],
   ["ava", "xo && ava"],
+  ["uvu", "NODE_OPTIONS=--no-warnings c8 uvu test -b"],
 ] as const)("%s names the test that fails", async ([runner, script]) => {
   const { prove, file, negates } = suiteIn(runner, script);
   const proof = await prove({ "test/abs.test.js": file(negates) });

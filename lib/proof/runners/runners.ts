@@ -10,6 +10,7 @@ import { tap } from "./tap.ts";
 import { tape } from "./tape.ts";
 import { tsc } from "./tsc.ts";
 import { tsd } from "./tsd.ts";
+import { uvu } from "./uvu.ts";
 import { vitest } from "./vitest.ts";
 
 export const runners: Record<RunnerName, Runner> = {
@@ -24,5 +25,6 @@ export const runners: Record<RunnerName, Runner> = {
   tape,
   tsc,
   tsd,
+  uvu,
   vitest,
 };

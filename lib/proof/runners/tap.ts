@@ -22,9 +22,15 @@ export const tap: Runner = {
   },
 };
 
+/** What tap adds to a file in which a test never ended. */
+const aftermath = /^(child test left in queue|test unfinished|test count \(|timeout!)/;
+
 function readFile(block: Block, output: Output): Reported[] {
   const file = output.locate(block.name);
-  const tests = [...readSubtests(block, file, output), ...readTopLevel(block, file)];
+  const subtests = readSubtests(block, file, output);
+  const hasFailed = subtests.some(({ status }) => status === "failed");
+  const points = block.points.filter(({ name }) => !(hasFailed && aftermath.test(name)));
+  const tests = [...subtests, ...readTopLevel({ ...block, points }, file)];
   if (block.closing?.ok || tests.some((test) => test.status === "failed")) return tests;
   const timedOut = block.closing ? block.closing.diag?.expired : output.timedOut;
   return [...tests, timedOut ? hang(file) : crash(file, output.log)];

@@ -7,7 +7,8 @@ export const vitest: Runner = {
     /^(-[crt]|--(config|root|dir|project|workspace|mode|environment|pool|reporter|outputFile|exclude|bail|retry|shard|maxWorkers|testTimeout|testNamePattern))$/,
   dropped:
     /^(run|watch|dev|-[uw]|--(run|watch|ui|bail|update|changed|reporter|outputFile.*|(no-)?coverage.*))$/,
+  // Before version 1, it reads `--coverage.enabled=false` as true.
   command: (start, paths) =>
-    `${start} --run --coverage.enabled=false --reporter=default --reporter=json --outputFile.json="$DOCKET_REPORT" ${paths}`,
+    `${start} --run --no-coverage.enabled --reporter=default --reporter=json --outputFile.json="$DOCKET_REPORT" ${paths}`,
   read: readJestReport,
 };

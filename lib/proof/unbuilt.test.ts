@@ -1,0 +1,26 @@
+import { expect, test } from "vitest";
+import { doubles, library, manifest, newTest, nodeTests, project } from "#testing/proofs.ts";
+
+const onBuilt = (text) => text.replace("../lib.js", "../dist/lib.js");
+const { prove } = project({
+  "package.json": manifest("", { scripts: { test: "node --test test/*.js", build: "sh build.sh" } }),
+  ".gitignore": "dist",
+  "build.sh": "mkdir dist; cp lib.js dist; echo 'A type is too new.'; exit 2",
+  "lib.js": library.buggy,
+  "test/double.test.js": onBuilt(nodeTests(doubles)),
+});
+const fix = { "lib.js": library.fixed, "test/abs.test.js": onBuilt(newTest["test/abs.test.js"]) };
+
+test("a build that fails on both sides, after making all that the tests need, is only noted", async () => {
+  expect(await prove(fix)).toMatchObject({
+    verdict: "proven",
+    notes: [expect.stringContaining("The build fails with and without the fix")],
+  });
+});
+
+test("a base that does not build proves nothing of a change that mends the build", async () => {
+  expect(await prove({ ...fix, "build.sh": "mkdir dist; cp lib.js dist" })).toMatchObject({
+    verdict: "environment-failed",
+    logTail: expect.stringContaining("A type is too new."),
+  });
+});
