@@ -1,6 +1,7 @@
 import { gzipSync } from "node:zlib";
 import { expect, test } from "vitest";
-import { readDriver } from "./driver.ts";
+import { sandboxes } from "#testing/proofs.ts";
+import { driverCommand, readDriver } from "./driver.ts";
 
 const mebibyte = 1024 * 1024;
 const lineOf = (bytes: number) =>
@@ -13,4 +14,16 @@ test("reports past 32 MB each or 128 MB together are refused, unless a hang wrot
   expect(read(past)).toBeUndefined();
   expect(read(atLimit.repeat(100))).toBeUndefined();
   expect(read(past.replace(" 0 ", " 137 "))).toMatchObject([{ timedOut: true }]);
+});
+
+test("a start that only waits is ended as a hang, long before the limit, and the next one runs", async () => {
+  const jobs = ["sleep 600", "echo next"].map((script) => ({ tag: script, helper: "", script }));
+  const setup = { services: "", prepare: "", testFiles: [] };
+  const sandbox = await sandboxes.create("idle");
+  const { stdout } = await sandbox.run(driverCommand(jobs, setup, { limitMs: 600_000, idleMs: 3000 }));
+
+  expect(readDriver(stdout, 600_000)?.outputs).toMatchObject([
+    { timedOut: true },
+    { timedOut: false, code: 0, report: "next\n" },
+  ]);
 });

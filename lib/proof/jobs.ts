@@ -9,7 +9,7 @@ import { runners } from "./runners/runners.ts";
 import { quote, unquote } from "./shell.ts";
 
 /** `files` are relative to the repository's root. With none, the suite's own paths apply. */
-export type Job = { suite: number; files: string[] };
+export type Job = { suite: number; files: string[]; isJoined: boolean };
 
 const fromSuite = (suite: Suite, path: string) => posix.relative(`/${suite.dir}`, `/${path}`) || ".";
 
@@ -51,7 +51,7 @@ export function jobsFor(suite: Suite, index: number, starts: string[][], mayJoin
   const { helper = "", command, together } = runners[suite.runner];
   const job = (files: string[], run: Runner["command"]) => {
     return {
-      tag: JSON.stringify({ suite: index, files } satisfies Job),
+      tag: JSON.stringify({ suite: index, files, isJoined: run === together } satisfies Job),
       helper,
       script: scriptOf(suite, files, run),
     };

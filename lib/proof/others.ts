@@ -45,6 +45,13 @@ export function* othersHold(plan: Plan, baseline: Baseline): Judging<Judgement> 
   if (twice.size > 0 || !broken.every((test) => hasTimedOut(test) && passedIn(suite, test)))
     return { reason: "flakySuite", notes: notesOn("Failed only once", broken.map(titleOf)) };
 
+  if (
+    control.joined?.some(
+      (one) => whole.some((target) => target.suite === one) && !suite.joined?.includes(one),
+    )
+  )
+    return { reason: "apart" };
+
   const gone = withStatus(control, "passed").filter((test) => !inRun(suite, test));
   const isRerun = ({ suite, file }: Test) =>
     oldTests?.targets.some((target) => target.suite === suite && (target.files?.includes(file) ?? true));

@@ -39,6 +39,7 @@ export function toRun(
     tests: silenceExpectedFailures(tests, plan.clues.expectedToFail[side], side),
     command,
     digest,
+    joined: jobs.filter(({ isJoined }) => isJoined).map(({ suite }) => suite),
     ms: finished.ms,
     logTail: printable(telling?.log ?? "")
       .trim()

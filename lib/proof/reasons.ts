@@ -36,6 +36,10 @@ export const reasons = {
     "inconclusive",
     "The base's version of the changed tests does not run to its end with the fix, so a break may be hidden.",
   ],
+  apart: [
+    "inconclusive",
+    "With the fix, the test files pass one by one, but crash or hang in one process, as the project runs them.",
+  ],
   weakened: ["inconclusive", "The fix breaks a test, which was edited to pass with or without it."],
 
   noCommand: ["environment-failed", "No test command was found; name one in the `test` setting."],

@@ -30,6 +30,8 @@ export type Run = {
   digest?: string | undefined;
   /** The dependencies that the install had to leave out. */
   lacks?: string[];
+  /** The suites whose files all ran to their end in one process, where each could have had its own. */
+  joined?: number[];
   /** Set when the tree did not get as far as its tests' results. */
   failedAt?: "install" | "build" | "services" | "reports";
 };

@@ -37,6 +37,7 @@ export type TrialResult = { run: Run; setup: Setup };
 export type Context = { request: ProofRequest; plan: Plan; host: Host };
 
 export const controlLimitMs = 15 * 60_000;
+const idleLimitMs = 60_000;
 const mostLosses = 5;
 
 /** A rebuilt sandbox has a new name, or a repeated step could take one that is half made for the old one. */
@@ -155,6 +156,10 @@ async function startTests(
   const testFiles = plan.testFiles.slice(0, 1000).map(({ path }) => path);
   await sandbox.start(
     "tests",
-    driverCommand(jobs, { services: request.project.services ?? "", prepare, testFiles }, limitMs),
+    driverCommand(
+      jobs,
+      { services: request.project.services ?? "", prepare, testFiles },
+      { limitMs, idleMs: request.timeoutMs ?? idleLimitMs },
+    ),
   );
 }

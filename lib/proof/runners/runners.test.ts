@@ -122,6 +122,20 @@ test("a break that shows only when tape's files share a process is still a break
   ]);
 });
 
+test("a crash that shows only when tape's files share a process is no proof", async () => {
+  const { head, test } = dialects.tape;
+  const { prove, file, negates } = suiteIn("tape", "tape test/*.js", {
+    "test/double.test.js": head + test("doubles", "lib.double(2) === 4"),
+  });
+  const crashing = library.fixed
+    .replace("(n < 0", "((globalThis.last = n) < 0")
+    .replace("n * 2", "(globalThis.last ? process.exit(1) : n * 2)");
+  expect(await prove({ "lib.js": crashing, "test/abs.test.js": file(negates) })).toMatchObject({
+    verdict: "inconclusive",
+    reason: expect.stringContaining("in one process"),
+  });
+});
+
 test("ava's report of a file that does not load is no reproduction", async () => {
   const { prove, file } = suiteIn("ava", "ava");
   const proof = await prove({ "test/abs.test.js": file("lib.abs(undefined).toFixed();") });
