@@ -31,6 +31,10 @@ test.for([
     "node --import tsx --test test/*.ts",
   ],
   [{ test: "echo none && exit 1", "test:watch": "jest --watch", "test:node": "ava" }, "npx ava"],
+  [{ test: 'npm run unit --silent "lib/*.js" -- -t 9', unit: "mocha" }, 'npx mocha -t 9 "lib/*.js"'],
+  [{ test: "TZ=UTC bash -c 'source flags.sh && ava'" }, "source flags.sh && TZ=UTC npx ava"],
+  [{ test: "kcd-scripts test --coverage" }, "CI=true npx kcd-scripts test"],
+  [{ test: "node ./node_modules/vitest/dist/cli.js" }, "node ./node_modules/vitest/dist/cli.js run"],
   [{ test: "standard && node test/all.js" }, "node test/all.js"],
 ] as const)("the runner of %j", ([scripts, command]) => {
   expect(commands(plan({ "package.json": { scripts } }, fix))).toEqual([command]);

@@ -6,9 +6,9 @@ import { makePlan } from "./plan.ts";
 import { replay } from "./replay.ts";
 import { toProof } from "./report.ts";
 import { type ProofState, prepareControl, work } from "./schedule.ts";
+import { deservesSecondTry, secondTryCounts } from "./second-try.ts";
 import type { Context } from "./trial.ts";
 import type { Proof, ProofRequest } from "./types.ts";
-import { holdsUnbuilt, mayGoOnUnbuilt } from "./unbuilt.ts";
 
 export type { ProofState };
 
@@ -30,10 +30,9 @@ export async function stepProof(state: ProofState, host: Host): Promise<Step<Pro
   const { recorded, forecast, next } = replay(plan, state);
   if (!Array.isArray(next)) {
     await destroyTrials([earlyName, ...Object.keys({ ...state.finished, ...state.running })], context);
-    const { failedBuild } = state;
-    if (!failedBuild && mayGoOnUnbuilt(recorded, plan, request))
-      return { done: false, state: { ...startProof(request), startedAt, plan, failedBuild: next } };
-    const judgement = failedBuild && !holdsUnbuilt(next, recorded) ? failedBuild : next;
+    if (deservesSecondTry(next, recorded, state))
+      return { done: false, state: { ...startProof(request), startedAt, plan, firstTry: next } };
+    const judgement = state.firstTry && !secondTryCounts(next, recorded) ? state.firstTry : next;
     return { done: true, result: toProof(judgement, recorded, { request, plan, startedAt }) };
   }
 

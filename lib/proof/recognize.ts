@@ -10,6 +10,9 @@ const wrapper = /^(nyc|c8|istanbul|npx|pnpx|bunx|npm|pnpm|yarn|time|uv|poetry|co
 /** Programs that the runner needs around it. */
 const launcher = /^(node|tsx|ts-node|babel-node|dotenv|xvfb-run|python3?)$/;
 
+/** Programs whose `test` command is jest, with settings of their own. */
+const toolkit = /^(react-scripts|kcd-scripts|craco|tsdx|dts)$/;
+
 /** A runner may be started by a file of its package. */
 const programOf = (word = "") =>
   /node_modules\/(vitest|jest|mocha|ava|uvu)\/(?:.*\/)?(?:bin|cli[\w-]*)\.[cm]?js$/.exec(
@@ -37,13 +40,15 @@ export function recognize({ dir, env, words: written }: Invocation): Suite | und
     if (!runner) continue;
     const launcherAt = words.findIndex((word) => launcher.test(programOf(word)));
     const start = launcherAt >= 0 && launcherAt < at ? launcherAt : at;
-    const end = runner === "go" || programOf(words[at]) === "react-scripts" ? at + 2 : at + 1;
+    const isToolkit = toolkit.test(programOf(words[at]));
+    const end = runner === "go" || isToolkit ? at + 2 : at + 1;
     const { options, paths } = sortArguments(runner, words.slice(end));
     const assignments = words.slice(0, start).filter(isAssignment);
     return {
       runner,
       dir,
-      env: [...env, ...assignments],
+      // Outside CI, a toolkit watches.
+      env: [...env, ...assignments, ...(isToolkit ? ["CI=true"] : [])],
       words: [...words.slice(start, end), ...options],
       paths,
       prepare: [],
@@ -55,7 +60,7 @@ export function recognize({ dir, env, words: written }: Invocation): Suite | und
 function runnerAt(words: string[], at: number): RunnerName | undefined {
   const program = programOf(words[at]);
   if (/^(node|tsx)$/.test(program)) return words.includes("--test") ? "node" : undefined;
-  if (program === "react-scripts") return words[at + 1] === "test" ? "jest" : undefined;
+  if (toolkit.test(program)) return words[at + 1] === "test" ? "jest" : undefined;
   if (program === "go" && words[at + 1] !== "test") return undefined;
   const names = Object.keys(runners) as RunnerName[];
   return names.find((name) => runners[name].program?.test(program));

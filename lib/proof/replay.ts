@@ -1,11 +1,13 @@
 /** Gives the rules the stored runs, until they reach a judgement or ask for a run that is not there. */
+
+import { unbuiltNote } from "#lib/workspace/build.ts";
 import { earlyName, standIn } from "./early-suite.ts";
 import type { Judgement, Trial } from "./judging.ts";
 import type { Plan } from "./plan.ts";
 import type { Recorded } from "./report.ts";
 import { unpack } from "./results.ts";
 import type { ProofState } from "./schedule.ts";
-import { newlyUnbuilt } from "./unbuilt.ts";
+import { treeOf } from "./trial.ts";
 import { judge } from "./verdict.ts";
 
 function recall(trial: Trial, { finished, early }: ProofState): Recorded[] {
@@ -14,6 +16,15 @@ function recall(trial: Trial, { finished, early }: ProofState): Recorded[] {
   const guessed = trial.row === "suite" && finished[earlyName];
   const run = guessed && early && standIn(early, unpack(guessed.run), trial);
   return run ? [{ trial, run, setup: guessed.setup }] : [];
+}
+
+/** The packages that build without the fix and not with it. */
+function newlyUnbuilt(recorded: Recorded[]): string[] {
+  const notesOf = (tree: string) =>
+    recorded.flatMap(({ trial, setup }) => (treeOf(trial) === tree ? setup.notes : []));
+  return notesOf("after").filter(
+    (note) => note.startsWith(unbuiltNote) && !notesOf("control").includes(note),
+  );
 }
 
 /** `forecast` is the runs that the rules expect to ask for later. */

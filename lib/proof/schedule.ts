@@ -5,9 +5,9 @@ import { earlierControl, keepControl } from "./earlier-control.ts";
 import type { Judgement, Trial } from "./judging.ts";
 import type { Plan } from "./plan.ts";
 import { pack } from "./results.ts";
+import { forSecondTry } from "./second-try.ts";
 import { type Context, type Setup, stepTrial, type TrialState, treeOf, workspaceOf } from "./trial.ts";
 import type { ProofRequest } from "./types.ts";
-import { goingOn } from "./unbuilt.ts";
 
 export type ProofState = {
   request: ProofRequest;
@@ -15,8 +15,8 @@ export type ProofState = {
   plan?: Plan;
   /** A run of the suite that the rules have not asked for yet. */
   early?: Trial | undefined;
-  /** Set once the proof has started again, to see whether the tests can do without a whole build. */
-  failedBuild?: Judgement;
+  /** Set once the proof has started again with another build. */
+  firstTry?: Judgement;
   /** How each tree is installed and built, so that it is read only once. */
   trees: Record<string, WorkspacePlan>;
   running: Record<string, TrialState>;
@@ -106,9 +106,9 @@ async function advance(state: ProofState, trial: Trial, context: Context, waitMs
   } while (waitMs() > 0);
 }
 
-async function planTree({ trees, failedBuild }: ProofState, trial: Trial, context: Context) {
+async function planTree({ trees, firstTry }: ProofState, trial: Trial, context: Context) {
   const planned = () => planWorkspace(workspaceOf(trial, context), context.host);
-  const tree = trees[treeOf(trial)] ?? (failedBuild ? goingOn(await planned()) : await planned());
+  const tree = trees[treeOf(trial)] ?? (firstTry ? forSecondTry(await planned(), firstTry) : await planned());
   trees[treeOf(trial)] = tree;
   // Another version of a tool can turn a test green as well as any fix.
   for (const [tool, version] of Object.values(trees).flatMap(({ versions }) => Object.entries(versions))) {

@@ -34,6 +34,10 @@ export function invocationsOf(
       dir = posix.join(dir, unquote(words[1] ?? "."));
       return [];
     }
+    if (words[0] === "source" || words[0] === ".") {
+      exported.unshift(...words, "&&");
+      return [];
+    }
     env.push(...preloadsOf(words, packageIn(dir)));
     const called =
       depth < maxDepth ? calledScripts(withoutCoverage(words), packageIn(dir)?.scripts ?? {}) : [];
@@ -71,6 +75,7 @@ function calledScripts([program = "", ...args]: string[], scripts: Scripts): str
   const byGlob = (glob: string) => matching(picomatch(glob || "-"));
   const operands = args.filter((word) => !word.startsWith("-")).map(unquote);
 
+  if (/^(ba)?sh$/.test(program) && /^-\w*c$/.test(args[0] ?? "")) return operands.slice(0, 1);
   if (/^(run-[sp]|npm-run-all2?)$/.test(program)) return operands.flatMap(byGlob);
   if (/^(concurrently|conc)$/.test(program)) {
     return operands.flatMap((text) => (/^\w+:\S+$/.test(text) ? byGlob(text.replace(/^\w+:/, "")) : [text]));
@@ -89,7 +94,8 @@ function calledScripts([program = "", ...args]: string[], scripts: Scripts): str
   const prefix = /^\/\^?([\w:-]+)(\.[*+])?\$?\/$/.exec(name)?.[1];
   if (prefix) return matching((other) => other.startsWith(prefix));
   const passedOn = args
-    .slice(program === "npm" ? ownArgs.length : nameAt + 1)
-    .filter((word) => word !== "--");
+    .slice(nameAt + 1)
+    // npm keeps the options before a `--` for itself.
+    .filter((word, at) => word !== "--" && !(program === "npm" && ownArgs[nameAt + 1 + at]?.startsWith("-")));
   return matching((other) => other === name).map((body) => [body, ...passedOn].join(" "));
 }

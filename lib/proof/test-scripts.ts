@@ -34,7 +34,7 @@ export function suitesByGuess(dir: string, packages: Packages): Suite[] {
   const steps = invocationsIn(dir, manifest?.scripts?.test ?? "", packages)
     .filter((step) => !isCheck(step))
     .map((step) => ({ ...step, words: withoutCoverage(step.words) }));
-  const known = (["vitest", "jest", "mocha", "ava", "tap", "uvu"] as const).find((name) =>
+  const known = (["vitest", "jest", "mocha", "ava", "tap", "uvu", "jasmine"] as const).find((name) =>
     dependenciesOf(manifest).includes(name),
   );
   if (known && !steps.some(({ words }) => words[0] === "node")) return [suiteOf(known, dir, known)];

@@ -11,18 +11,20 @@ import type { Focus } from "./types.ts";
 /** A package that only uses the changed ones may fail to build. Its folder follows this in the notes. */
 export const unbuiltNote = "This package does not build: ";
 
-const compiles =
-  /^(tsc(?!.*--noEmit)|tsup|tsdown|tshy|babel|rollup|unbuild|esbuild|microbundle|(npm run|pnpm( run)?|yarn( run)?|bun run|run-[sp]) (build|compile))\b/;
+const compiler = /^(tsc(?!.*--noEmit)|tsup|tsdown|tshy|babel|rollup|unbuild|esbuild|microbundle)\b/;
+const buildScript = /^(npm run|pnpm( run)?|yarn( run)?|bun run|run-[sp]) (build|compile)\b/;
+const compiles = (part: string) => compiler.test(part) || buildScript.test(part);
+const testParts = ({ pretest, test }: Manifest["scripts"]) => [...partsOf(pretest), ...partsOf(test)];
 
 const checks = /^((npm|pnpm|yarn|bun)( run)? (test|t|lint|check)\b|vitest|jest|mocha|ava|eslint)/;
 
 function buildOf({ scripts }: Manifest, manager: Manager): string | undefined {
   const run = (name: string) => `${manager.name} run ${name}`;
-  const named = ["build", "compile"].find((name) => scripts[name]);
+  const before = testParts(scripts).filter(compiles);
+  // Where `build` only calls what the tests call, its `prebuild` and `postbuild` are for a release.
+  const isAlias = (script = "") => buildScript.test(script) && before.includes(script);
+  const named = ["build", "compile"].find((name) => scripts[name] && !isAlias(scripts[name]));
   if (named) return run(named);
-  const before = [...partsOf(scripts.pretest), ...partsOf(scripts.test)].filter((part) =>
-    compiles.test(part),
-  );
   if (before.length > 0) return before.join(" && ");
   const hook = ["prepare", "prepack", "prepublish", "prepublishOnly"].find((name) => doesWork(scripts[name]));
   // A hook may run the tests before it builds, and those fail where the bug is.
@@ -33,12 +35,12 @@ function buildOf({ scripts }: Manifest, manager: Manager): string | undefined {
 
 /** What the `test` script compiles first, when it then runs tests from the output. */
 function compiledTests(folder: string, { scripts }: Manifest, isBuilt: (path: string) => boolean): string[] {
-  const parts = [...partsOf(scripts.pretest), ...partsOf(scripts.test)];
+  const parts = testParts(scripts);
   const words = parts
     .filter((part) => /^(node|mocha|tape?|ava|jest|c8|nyc)\b/.test(part))
     .flatMap((part) => part.split(/["'\s]+/));
   const runsOutput = words.some((word) => /^[\w.]+\//.test(word) && isBuilt(posix.join(folder, word)));
-  return runsOutput ? parts.filter((part) => compiles.test(part)) : [];
+  return runsOutput ? parts.filter(compiles) : [];
 }
 
 export function findBuild(survey: Survey, manager: Manager, focus?: Focus): string | undefined {
@@ -65,4 +67,15 @@ export function findBuild(survey: Survey, manager: Manager, focus?: Focus): stri
   return (
     [...new Set([...(fromRoot ? [fromRoot] : builds), ...tests])].filter(Boolean).join(" && ") || undefined
   );
+}
+
+export function findWholeBuild(survey: Survey, manager: Manager, focus?: Focus): string {
+  const packages = packagesOf(survey);
+  const buildsIn = (folders: string[]) =>
+    [...new Set(folders)].flatMap((folder) => {
+      const manifest = packages.get(folder);
+      const own = manifest && buildOf(manifest, manager);
+      return own ? [inFolder(folder, own)] : [];
+    });
+  return buildsIn(["."]).join("") || buildsIn(focus?.tested ?? []).join(" && ");
 }

@@ -2,7 +2,7 @@
 import { createHash } from "node:crypto";
 import { posix } from "node:path";
 import type { RegistryKind, Sandboxes } from "#lib/sandbox/sandbox.ts";
-import { findBuild } from "./build.ts";
+import { findBuild, findWholeBuild } from "./build.ts";
 import { goRecipe } from "./go.ts";
 import { findHooks } from "./hooks.ts";
 import { type Manager, managerOf } from "./managers.ts";
@@ -30,6 +30,8 @@ export type Plan = {
   /** Run before the build. One that fails only gives a note. */
   hooks: string[];
   build: string | null;
+  /** The project's own build, whether or not its tests seem to need it. */
+  wholeBuild: string | null;
   env: Record<string, string>;
   path: string[];
   /** By tool, with the `platform`. */
@@ -106,6 +108,7 @@ export async function planFor(
     registries: own === undefined || registries.length > 0 ? registries : ["npm", "pip", "go"],
     hooks: isNode && own !== "" ? findHooks(survey, manager) : [],
     build: (project.build ?? (isNode && findBuild(survey, manager, focus))) || null,
+    wholeBuild: (isNode && findWholeBuild(survey, manager, focus)) || null,
     env,
     path: [`${tools}/bin`, ...recipes.flatMap((recipe) => recipe.path), ...toolchain.path],
     versions: toolchain.versions,

@@ -21,6 +21,7 @@ export type RunnerName =
   | "ava"
   | "command"
   | "go"
+  | "jasmine"
   | "jest"
   | "mocha"
   | "node"

@@ -4,6 +4,7 @@ import { type Files, library, manifest, names, project } from "#testing/proofs.t
 
 const devDependencies = {
   ava: "6.4.1",
+  jasmine: "5.12.0",
   jest: "30.2.0",
   mocha: "11.7.5",
   tap: "21.1.1",
@@ -85,6 +86,12 @@ test.for([
   const proof = await prove({ "test/abs.test.js": file(negates) });
   expect([proof.verdict, names(proof.failedBefore)]).toEqual(["reproduced", ["test/abs.test.js > negates"]]);
   expect(proof.runs.map(({ passed, failed }) => `${passed}/${failed}`)).toEqual(["1/0", "1/1", "1/1"]);
+});
+
+test("so does jasmine, which names no file", async () => {
+  const { prove, file, negates } = suiteIn("mocha", "jasmine test/*.js --fail-fast");
+  const proof = await prove({ "test/abs.test.js": file(`describe("abs", () => { ${negates} });`) });
+  expect([proof.verdict, names(proof.failedBefore)]).toEqual(["reproduced", ["abs > negates"]]);
 });
 
 test.for([

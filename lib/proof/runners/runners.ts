@@ -1,6 +1,7 @@
 import { ava } from "./ava.ts";
 import { command } from "./command.ts";
 import { go } from "./go.ts";
+import { jasmine } from "./jasmine.ts";
 import { jest } from "./jest.ts";
 import { mocha } from "./mocha.ts";
 import { node } from "./node.ts";
@@ -17,6 +18,7 @@ export const runners: Record<RunnerName, Runner> = {
   ava,
   command,
   go,
+  jasmine,
   jest,
   mocha,
   node,

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { doubles, library, manifest, newTest, nodeTests, project } from "#testing/proofs.ts";
+import { doubles, library, manifest, negates, newTest, nodeTests, project } from "#testing/proofs.ts";
 
 const onBuilt = (text) => text.replace("../lib.js", "../dist/lib.js");
 const { prove } = project({
@@ -23,4 +23,18 @@ test("a base that does not build proves nothing of a change that mends the build
     verdict: "environment-failed",
     logTail: expect.stringContaining("A type is too new."),
   });
+});
+
+test("tests that turn out to need a build get one", async () => {
+  const hidden = (text) => text.replace('"../lib.js"', '["..", "dist", "lib.js"].join("/")');
+  const { prove } = project({
+    "package.json": manifest("", {
+      scripts: { test: "node --test test/*.js", build: "install -D lib.js -t dist" },
+    }),
+    "lib.js": library.buggy,
+    "test/abs.test.js": hidden(nodeTests(doubles)),
+  });
+  expect((await prove({ "test/abs.test.js": hidden(nodeTests(doubles, negates)) })).verdict).toBe(
+    "reproduced",
+  );
 });
