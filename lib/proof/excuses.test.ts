@@ -61,3 +61,8 @@ test("an export that the project itself lacks is not blamed on a dependency that
   expect(excuseFor(lacking("../lib.js"), plan({}, { [file]: "new" }), ["docs"])).toBe("missing");
   expect(excuseFor(lacking("parser"), plan({}, { [file]: "new" }), ["docs"])).toBe("notInstalled");
 });
+
+test("an undefined variable is the test's own mistake, even where the runner gives only the words", () => {
+  const bare = { ...failure(""), message: "normalize is not defined" };
+  expect(excuseFor(bare, plan({}, { [file]: "new" }))).toBe("faulty");
+});

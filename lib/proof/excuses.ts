@@ -52,6 +52,8 @@ export function excuseFor(test: Test, plan: Plan, lacks: string[] = []): Excuse 
   if (isScript && (isUnparsed || /^Exit code 12[67]\./.test(message))) return "unloadable";
   if (isThrownByTest && /\b(ReferenceError|NameError): .* is not defined/.test(message) && topFrame)
     return "faulty";
+  // Before version 1, vitest gives neither the error's class nor its place. Where there is a fix, the run with it tells.
+  if (!changesSource && /^[\w$]+ is not defined$/.test(message)) return "faulty";
   if (isThrownByTest && misspeltAssertion.test(message)) return "faulty";
   // The code may have been meant to write the file. Where there is a fix, the run with it tells.
   if (isThrownByTest && !changesSource && lacksFixture(test)) return "faulty";
