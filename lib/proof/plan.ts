@@ -2,7 +2,7 @@
 import { posix } from "node:path";
 import { type Change, changesOf } from "./changes.ts";
 import { type Clues, findClues } from "./clues.ts";
-import { stockCompiler } from "./compiled.ts";
+import { stockCompiler } from "./compiler.ts";
 import { testsAmong } from "./imports.ts";
 import type { Inspection } from "./inspect.ts";
 import { notesOn } from "./judging.ts";

@@ -2,7 +2,6 @@
 
 import { printable } from "#lib/config/printable.ts";
 import type { Sandbox } from "#lib/sandbox/sandbox.ts";
-import { hash } from "#lib/workspace/plan.ts";
 import { read } from "#lib/workspace/shell.ts";
 import type { Host, Step, WorkspaceRequest } from "#lib/workspace/types.ts";
 import { notInstalled } from "#lib/workspace/unreachable.ts";
@@ -119,31 +118,22 @@ export async function stepTrial(
 }
 
 async function runTests(name: string, trial: Trial, setup: Setup, limitMs: number, context: Context) {
-  const { host, plan, request } = context;
-  const sandbox = await host.sandboxes.get(name);
+  const sandbox = await context.host.sandboxes.get(name);
   if (!sandbox) return "lost";
-  const compiled =
-    host.memory && plan.compiler && hash([plan.compiler, setup.environment, request.project.env]);
-  if ((await sandbox.wait("tests", 0)) === "lost") {
-    if (compiled) await restoreCompiled(compiled, sandbox, host);
-    await startTests(sandbox, trial, setup, limitMs, context);
-  }
-  const finished = await sandbox.wait("tests", host.waitMs);
-  // Only the base's code is trusted to fill a cache.
-  if (compiled && typeof finished === "object" && trial.name === "control" && request.fillsCache.base)
-    await keepCompiled(compiled, sandbox, host);
+  if ((await sandbox.wait("tests", 0)) === "lost") await startTests(sandbox, trial, setup, limitMs, context);
+  const finished = await sandbox.wait("tests", context.host.waitMs);
+  if (typeof finished === "object") await keepCompiled(sandbox, trial, setup, context);
   return finished;
 }
 
-async function startTests(
-  sandbox: Sandbox,
-  trial: Trial,
-  setup: Setup,
-  limitMs: number,
-  { plan, request }: Context,
-) {
+async function startTests(sandbox: Sandbox, trial: Trial, setup: Setup, limitMs: number, context: Context) {
+  const { plan, request } = context;
   const script = String.raw`find . \( -name node_modules -o -name .git \) -prune -o ! -type d -printf '%P\0'`;
-  const tree = `${await read(sandbox, "list the workspace", { script })}`.split("\0").slice(0, -1).sort();
+  const [listing] = await Promise.all([
+    read(sandbox, "list the workspace", { script }),
+    restoreCompiled(sandbox, trial, setup, context),
+  ]);
+  const tree = `${listing}`.split("\0").slice(0, -1).sort();
   const suites = trial.targets.flatMap(({ suite: index, files }) => {
     const suite = plan.suites[index];
     // A test that needs another file to have run would fail alone, and that must not pass for a reproduction.
