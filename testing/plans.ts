@@ -24,7 +24,7 @@ export function plan(base: Files, change: Files, project: ProofRequest["project"
     fillsCache: { base: true, head: true },
     project,
   };
-  return makePlan({ base: tree(base), head: tree({ ...base, ...change }) }, request);
+  return makePlan({ base: tree(base), head: tree({ ...base, ...change }), baseTime: 0 }, request);
 }
 
 /** `results` gives what one suite reports in one row. */

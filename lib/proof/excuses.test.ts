@@ -34,6 +34,8 @@ test.for([
   [absent(`${workTree}/test/forgot.txt`), file, "faulty"],
   [absent(`${workTree}/test/forgot.txt`), "lib.js", undefined],
   [absent(`${workTree}/test/output/a.txt`), file, undefined],
+  ['FetchError: [GET] "https://example.com/1": <no response> fetch failed', "lib.js", "offline"],
+  ['FetchError: [GET] "http://127.0.0.1:80/1": <no response> fetch failed', "lib.js", undefined],
   [absent("/var/test/a.txt"), file, undefined],
 ] as const)("%s, thrown in %s, has the excuse %s", ([error, thrownIn, excuse]) => {
   expect(excuseFor(failure(error, thrownIn), plan({}, { [file]: "new" }))).toBe(excuse);

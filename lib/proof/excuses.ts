@@ -19,7 +19,8 @@ const misspeltAssertion =
 const absentFile =
   /(?:ENOENT: no such file or directory, (?:open|scandir)|No such file or directory:) '([^']+)'/;
 const output = /(^|[/._-])(te?mp|out(put)?s?|dist|build|actual|generated|cache)([/._-]|$)/i;
-const offline = /\b(ENOTFOUND|EAI_AGAIN|ENETUNREACH)\b|Temporary failure in name resolution/;
+const offline =
+  /\b(ENOTFOUND|EAI_AGAIN|ENETUNREACH)\b|Temporary failure in name resolution|https?:\/\/[\w.-]+\.[a-z]{2,}\b.*\bfetch failed/;
 
 /** `lacks` is the dependencies that the install left out, which take their own with them. */
 export function excuseFor(test: Test, plan: Plan, lacks: string[] = []): Excuse | undefined {

@@ -17,7 +17,7 @@ export type File = {
   imports?: string[];
 };
 export type Tree = { hash: string; files: Map<string, File> };
-export type Inspection = { base: Tree; head: Tree };
+export type Inspection = { base: Tree; head: Tree; baseTime: number };
 
 const maxFileBytes = 2 * 1024 * 1024;
 const maxTotalBytes = 96 * 1024 * 1024;
@@ -45,7 +45,12 @@ export async function inspect(request: ProofRequest, host: Host): Promise<Inspec
       const script = 'git rev-parse "$1^{tree}" && git ls-tree -r -l -z "$1"';
       return parseTree(`${await read(sandbox, "list the files", { script, args: [revision] })}`);
     };
-    const [base, head] = await Promise.all([list(request.base), list(tree)]);
+    const dating = { script: 'git log -1 --format=%ct "$1"', args: [request.base] };
+    const [base, head, seconds] = await Promise.all([
+      list(request.base),
+      list(tree),
+      read(sandbox, "date the base", dating),
+    ]);
 
     const isChanged = (path: string) => base.files.get(path)?.hash !== head.files.get(path)?.hash;
     const doubtful = [...base.files.keys(), ...head.files.keys()].filter(
@@ -68,7 +73,7 @@ export async function inspect(request: ProofRequest, host: Host): Promise<Inspec
       if (!content.includes(0)) file.text = content.toString();
       offset += file.size + 2;
     }
-    return { base, head };
+    return { base, head, baseTime: 1000 * Number(`${seconds}`) };
   } finally {
     await host.sandboxes.destroy(name);
   }

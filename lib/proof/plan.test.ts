@@ -40,6 +40,11 @@ test.for([
   expect(commands(plan({ "package.json": { scripts } }, fix))).toEqual([command]);
 });
 
+test("a script gets the values that npm would give it", () => {
+  const manifest = { config: { size: 256 }, scripts: { test: "mocha --slow=$npm_package_config_size" } };
+  expect(commands(plan({ "package.json": manifest }, fix))).toEqual(["npx mocha --slow=256"]);
+});
+
 describe("a script of several steps", () => {
   const planOf = (test: string, change: Record<string, string> = fix) =>
     plan({ "package.json": { scripts: { test } } }, change);

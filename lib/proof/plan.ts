@@ -26,6 +26,7 @@ export type PlannedSuite = Suite & {
 export type Plan = {
   baseTree: string;
   headTree: string;
+  baseTime: number;
   testFiles: TestFile[];
   changedFolders: string[];
   addsTests: boolean;
@@ -100,6 +101,7 @@ export function makePlan(inspection: Inspection, request: ProofRequest): Plan {
   return {
     baseTree: base.hash,
     headTree: head.hash,
+    baseTime: inspection.baseTime,
     testFiles,
     changedFolders: [...new Set(touched.changed.map((path) => posix.dirname(path)))],
     addsTests: tests.some(gains),

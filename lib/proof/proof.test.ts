@@ -6,6 +6,7 @@ import {
   library,
   manifest,
   names,
+  negates,
   newTest,
   nodeTests,
   project,
@@ -155,5 +156,12 @@ test("a dev dependency that the new test needs is installed without the fix too"
 test("node:test charges an abort, which leaves no time to report, to the open test", async () => {
   const aborting = library.buggy.replace("=> n;", "=> (n < 0 ? process.abort() : n);");
   const proof = await sample({ "lib.js": aborting }).prove(newTest);
+  expect([proof.verdict, names(proof.failedBefore)]).toEqual(["reproduced", ["test/abs.test.js > negates"]]);
+});
+
+test("node:test names a failing test even if none of its events get out", async () => {
+  const mutes = 'test("mutes", () => { process.stdout.write = () => true; });';
+  const { prove } = sample();
+  const proof = await prove({ "test/abs.test.js": nodeTests(mutes, negates) });
   expect([proof.verdict, names(proof.failedBefore)]).toEqual(["reproduced", ["test/abs.test.js > negates"]]);
 });

@@ -2,11 +2,12 @@
 import type { Host, Step } from "#lib/workspace/types.ts";
 import { earlyName, guessSuite, mayYetStandIn } from "./early-suite.ts";
 import { inspect } from "./inspect.ts";
-import { makePlan } from "./plan.ts";
+import type { Judgement } from "./judging.ts";
+import { makePlan, type Plan } from "./plan.ts";
 import { replay } from "./replay.ts";
-import { toProof } from "./report.ts";
+import { type Recorded, toProof } from "./report.ts";
 import { type ProofState, prepareControl, work } from "./schedule.ts";
-import { deservesSecondTry, secondTryCounts } from "./second-try.ts";
+import { asOf, hasHelped, remediesFor } from "./second-try.ts";
 import type { Context } from "./trial.ts";
 import type { Proof, ProofRequest } from "./types.ts";
 
@@ -26,14 +27,16 @@ export async function stepProof(state: ProofState, host: Host): Promise<Step<Pro
     };
   }
 
-  const context = { request, plan, host };
+  const context = {
+    request,
+    plan,
+    host,
+    asOf: state.retry?.remedies[0] === "dated" ? asOf(plan) : undefined,
+  };
   const { recorded, forecast, next } = replay(plan, state);
   if (!Array.isArray(next)) {
     await destroyTrials([earlyName, ...Object.keys({ ...state.finished, ...state.running })], context);
-    if (deservesSecondTry(next, recorded, state))
-      return { done: false, state: { ...startProof(request), startedAt, plan, firstTry: next } };
-    const judgement = state.firstTry && !secondTryCounts(next, recorded) ? state.firstTry : next;
-    return { done: true, result: toProof(judgement, recorded, { request, plan, startedAt }) };
+    return conclude(next, recorded, { ...state, plan, startedAt });
   }
 
   const [first] = next;
@@ -55,6 +58,25 @@ export async function stepProof(state: ProofState, host: Host): Promise<Step<Pro
   }
   await destroyTrials([earlyName], context);
   return { done: false, state: { ...state, early: undefined } };
+}
+
+/** If no remedy helps, the first try's verdict stands. */
+function conclude(
+  judgement: Judgement,
+  recorded: Recorded[],
+  state: ProofState & { plan: Plan; startedAt: number },
+): Step<ProofState, Proof> {
+  const { request, plan, startedAt, retry } = state;
+  const proof = toProof(judgement, recorded, state);
+  if (retry && hasHelped(judgement, recorded)) return { done: true, result: proof };
+
+  const tree = state.trees.control;
+  const first = retry?.first ?? proof;
+  const remedies =
+    retry?.remedies.slice(1) ??
+    (tree ? remediesFor({ reason: judgement.reason, plan, request, tree }, recorded) : []);
+  if (remedies.length === 0) return { done: true, result: { ...first, timings: proof.timings } };
+  return { done: false, state: { ...startProof(request), startedAt, plan, retry: { first, remedies } } };
 }
 
 async function destroyTrials(trials: string[], { request, host }: Context) {

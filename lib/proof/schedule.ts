@@ -2,12 +2,12 @@
 import type { Plan as WorkspacePlan } from "#lib/workspace/plan.ts";
 import { planWorkspace, startWorkspace } from "#lib/workspace/workspace.ts";
 import { earlierControl, keepControl } from "./earlier-control.ts";
-import type { Judgement, Trial } from "./judging.ts";
+import type { Trial } from "./judging.ts";
 import type { Plan } from "./plan.ts";
 import { pack } from "./results.ts";
-import { forSecondTry } from "./second-try.ts";
+import { type Remedy, withRemedy } from "./second-try.ts";
 import { type Context, type Setup, stepTrial, type TrialState, treeOf, workspaceOf } from "./trial.ts";
-import type { ProofRequest } from "./types.ts";
+import type { Proof, ProofRequest } from "./types.ts";
 
 export type ProofState = {
   request: ProofRequest;
@@ -15,8 +15,8 @@ export type ProofState = {
   plan?: Plan;
   /** A run of the suite that the rules have not asked for yet. */
   early?: Trial | undefined;
-  /** Set once the proof has started again with another build. */
-  firstTry?: Judgement;
+  /** Set once the proof has started again: the first try's result, the remedy in use and those left to try. */
+  retry?: { first: Proof; remedies: Remedy[] };
   /** How each tree is installed and built, so that it is read only once. */
   trees: Record<string, WorkspacePlan>;
   running: Record<string, TrialState>;
@@ -106,9 +106,9 @@ async function advance(state: ProofState, trial: Trial, context: Context, waitMs
   } while (waitMs() > 0);
 }
 
-async function planTree({ trees, firstTry }: ProofState, trial: Trial, context: Context) {
+async function planTree({ trees, retry }: ProofState, trial: Trial, context: Context) {
   const planned = () => planWorkspace(workspaceOf(trial, context), context.host);
-  const tree = trees[treeOf(trial)] ?? (firstTry ? forSecondTry(await planned(), firstTry) : await planned());
+  const tree = trees[treeOf(trial)] ?? withRemedy(await planned(), retry?.remedies[0]);
   trees[treeOf(trial)] = tree;
   // Another version of a tool can turn a test green as well as any fix.
   for (const [tool, version] of Object.values(trees).flatMap(({ versions }) => Object.entries(versions))) {

@@ -22,7 +22,7 @@ export function invocationsOf(
   depth = 0,
 ): Invocation[] {
   const exported = [...inherited];
-  return splitCommands(script).flatMap((command) => {
+  return splitCommands(withPackageValues(script, packageIn(dir))).flatMap((command) => {
     const start = command.findIndex((word) => !isAssignment(word) && !/^(cross-env|env|export)$/.test(word));
     if (start < 0) {
       exported.push(...command.filter(isAssignment));
@@ -44,6 +44,20 @@ export function invocationsOf(
     if (called.length === 0) return [{ dir, env, words }];
     return called.flatMap((body) => invocationsOf(body, dir, packageIn, env, depth + 1));
   });
+}
+
+const packageConfig = z.record(z.string(), z.coerce.string()).catch({});
+
+/** npm would set these variables. */
+function withPackageValues(script: string, manifest: Manifest | undefined): string {
+  const config = Object.entries(packageConfig.parse(manifest?.config)).map(
+    ([key, value]) => [`config_${key}`, value] as const,
+  );
+  const values = new Map([["name", manifest?.name], ["version", manifest?.version], ...config]);
+  return script.replace(
+    /\$\{npm_package_(\w+)\}|\$npm_package_(\w+)/g,
+    (whole, braced, bare) => `${values.get(braced ?? bare) ?? whole}`,
+  );
 }
 
 const nycSettings = z.object({ require: z.union([z.string(), z.array(z.string())]) }).catch({ require: [] });

@@ -1,5 +1,5 @@
-import { expect, test } from "vitest";
-import { doubles, library, manifest, negates, newTest, nodeTests, project } from "#testing/proofs.ts";
+import { expect, test, vi } from "vitest";
+import { doubles, library, manifest, negates, newTest, nodeTests, project, sample } from "#testing/proofs.ts";
 
 const onBuilt = (text) => text.replace("../lib.js", "../dist/lib.js");
 const { prove } = project({
@@ -37,4 +37,19 @@ test("tests that turn out to need a build get one", async () => {
   expect((await prove({ "test/abs.test.js": hidden(nodeTests(doubles, negates)) })).verdict).toBe(
     "reproduced",
   );
+});
+
+test("an old base that today's dependencies break gets those of its day", async () => {
+  // is-number 7 came out in July 2018.
+  vi.stubEnv("GIT_COMMITTER_DATE", "2018-06-01T00:00:00Z");
+  const { prove } = sample({
+    "package.json": manifest("node --test test/*.test.js", { dependencies: { "is-number": "*" } }),
+    ".nvmrc": process.versions.node,
+    "lib.js": `require("assert").notEqual(require("is-number/package.json").version[0], "7");${library.buggy}`,
+  });
+  vi.unstubAllEnvs();
+  expect(await prove(newTest)).toMatchObject({
+    verdict: "reproduced",
+    notes: [expect.stringMatching(/as on 2018-06-08, .* the packages of that day/)],
+  });
 });

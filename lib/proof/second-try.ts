@@ -1,30 +1,46 @@
-/** Docket guesses how to build. Where the guess may be why a proof got nowhere, it starts again with another. */
+/** Docket guesses how to install and build. Where a guess may be why a proof got nowhere, it starts again. */
 import type { Plan as WorkspacePlan } from "#lib/workspace/plan.ts";
 import type { Judgement } from "./judging.ts";
+import type { Plan } from "./plan.ts";
 import { type Reason, reasons } from "./reasons.ts";
 import type { Recorded } from "./report.ts";
 import { withStatus } from "./results.ts";
-import type { ProofState } from "./schedule.ts";
 import { quote } from "./shell.ts";
+import type { ProofRequest } from "./types.ts";
+
+/** `unbuilt` goes on past a build that fails, `whole` runs the project's own, and `dated` goes back in time. */
+export type Remedy = "unbuilt" | "whole" | "dated";
+
+type Failure = { reason: Reason; plan: Plan; request: ProofRequest; tree: WorkspacePlan };
 
 const wentOn = "The build fails with and without the fix. The tests ran on what it left.";
 const mayLackBuild: Reason[] = ["control", "alreadyFailing", "neverRan"];
+const dayMs = 86_400_000;
 
-export function deservesSecondTry({ reason }: Judgement, [first]: Recorded[], state: ProofState): boolean {
-  const { firstTry, request, plan, trees } = state;
-  if (firstTry || request.project.build !== undefined || !trees.control) return false;
-  // A build may fail at a step that no test needs, such as a type check against newer types.
-  if (first?.run.failedAt === "build") return plan?.changesSource === true;
-  const { build, wholeBuild } = trees.control;
-  return mayLackBuild.includes(reason) && wholeBuild !== null && wholeBuild !== build;
+/** What may help, in order, where the first try ended for `reason`. `tree` is how it made the base. */
+export function remediesFor({ reason, plan, request, tree }: Failure, [first]: Recorded[]): Remedy[] {
+  const failedAt = first?.run.failedAt;
+  const choosesBuild = request.project.build === undefined;
+  const isOld = Date.now() - plan.baseTime > 90 * dayMs;
+  const helps: Record<Remedy, boolean> = {
+    // A build may fail at a step that no test needs, such as a type check against newer types.
+    unbuilt: choosesBuild && failedAt === "build" && plan.changesSource,
+    whole: choosesBuild && mayLackBuild.includes(reason) && ![null, tree.build].includes(tree.wholeBuild),
+    dated: isOld && tree.drifts && (reason === "control" || failedAt === "build" || failedAt === "install"),
+  };
+  return (Object.keys(helps) as Remedy[]).filter((remedy) => helps[remedy]);
 }
 
-export function forSecondTry(tree: WorkspacePlan, firstTry: Judgement): WorkspacePlan {
-  const build = firstTry.reason === "build" ? tree.build : tree.wholeBuild;
+/** A change may need a dependency that came out while it was under review. */
+export const asOf = (plan: Plan) => new Date(plan.baseTime + 7 * dayMs).toISOString().slice(0, 10);
+
+export function withRemedy(tree: WorkspacePlan, remedy: Remedy | undefined): WorkspacePlan {
+  if (remedy !== "unbuilt" && remedy !== "whole") return tree;
+  const build = remedy === "whole" ? tree.wholeBuild : tree.build;
   return { ...tree, build: build && `{ ${build}; } || note ${quote(wentOn)}` };
 }
 
-export function secondTryCounts({ reason }: Judgement, recorded: Recorded[]): boolean {
+export function hasHelped({ reason }: Judgement, recorded: Recorded[]): boolean {
   const failed = recorded.filter(({ setup }) => setup.notes.includes(wentOn));
   const [control] = failed;
   if (!control) return reasons[reason][0] !== "environment-failed";

@@ -33,7 +33,7 @@ export type TrialState = { losses: number } & (
   | { setup: Setup; hasStarted?: boolean }
 );
 export type TrialResult = { run: Run; setup: Setup };
-export type Context = { request: ProofRequest; plan: Plan; host: Host };
+export type Context = { request: ProofRequest; plan: Plan; host: Host } & Pick<WorkspaceRequest, "asOf">;
 
 export const controlLimitMs = 15 * 60_000;
 const idleLimitMs = 60_000;
@@ -45,7 +45,7 @@ const sandboxOf = (trial: Trial, request: ProofRequest, losses: number) =>
 
 export const treeOf = ({ row }: Trial) => (row === "suite" ? "after" : row);
 
-export function workspaceOf(trial: Trial, { request, plan }: Context, losses = 0): WorkspaceRequest {
+export function workspaceOf(trial: Trial, { request, plan, asOf }: Context, losses = 0): WorkspaceRequest {
   const from = headSource(request);
   // Every tree is laid over the same commit, so that a test cannot ask git which side it is on.
   const changes = {
@@ -61,6 +61,7 @@ export function workspaceOf(trial: Trial, { request, plan }: Context, losses = 0
     fillsCache: request.fillsCache.base && (trial.row === "control" || request.fillsCache.head),
     scope: request.name,
     project: request.project,
+    asOf,
     focus: { tested: plan.suites.map(({ dir }) => dir), changed: plan.changedFolders },
   };
 }

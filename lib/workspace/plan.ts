@@ -13,7 +13,7 @@ import { type Recipe, tools } from "./recipe.ts";
 import { quote } from "./shell.ts";
 import { watchSource } from "./source-use.ts";
 import type { Survey } from "./survey.ts";
-import { toolchainNotes, wishesOf } from "./toolchain.ts";
+import { nodePin, toolchainNotes, wishesOf } from "./toolchain.ts";
 import type { ProjectSettings, WorkspaceRequest } from "./types.ts";
 
 export type Plan = {
@@ -32,6 +32,8 @@ export type Plan = {
   build: string | null;
   /** The project's own build, whether or not its tests seem to need it. */
   wholeBuild: string | null;
+  /** Whether `asOf` could change anything. */
+  drifts: boolean;
   env: Record<string, string>;
   path: string[];
   /** By tool, with the `platform`. */
@@ -75,7 +77,7 @@ function ownInstallInputs({ files }: Survey, command: string) {
 
 export async function planFor(
   survey: Survey,
-  { project, focus }: WorkspaceRequest,
+  { project, focus, asOf }: WorkspaceRequest,
   sandboxes: Sandboxes,
 ): Promise<Plan> {
   const manager = managerOf(survey, project.toolchain);
@@ -84,6 +86,7 @@ export async function planFor(
     survey,
     recipes.map(({ tool }) => tool),
     project.toolchain,
+    asOf,
   );
   const toolchain = await sandboxes.toolchain(
     Object.fromEntries([...wishes].map(([tool, { range }]) => [tool, range])),
@@ -96,7 +99,13 @@ export async function planFor(
   // JavaScript's comes last, since it ends with the source hidden.
   const usual = recipes.toReversed().map((recipe) => recipe.install);
   const installs = own === undefined ? usual : own ? [watchSource(covered, `bash -ec ${quote(own)}`)] : [];
-  const install = [...recipes.map((recipe) => recipe.prepare), ...installs].join("\n");
+  const isLocked = manager.name !== "npm" || lockfiles.some((file) => survey.files.has(file));
+  const before = isLocked ? undefined : asOf;
+  const install = [
+    ...(before ? [`export npm_config_before=${before}`] : []),
+    ...recipes.map((recipe) => recipe.prepare),
+    ...installs,
+  ].join("\n");
   const env = Object.assign({}, ...recipes.map((recipe) => recipe.env));
   const inputs = [recipes.map((recipe) => recipe.inputs), ownInputs];
   const registries = recipes.flatMap((recipe) => recipe.registry ?? []);
@@ -109,10 +118,16 @@ export async function planFor(
     hooks: isNode && own !== "" ? findHooks(survey, manager) : [],
     build: (project.build ?? (isNode && findBuild(survey, manager, focus))) || null,
     wholeBuild: (isNode && findWholeBuild(survey, manager, focus)) || null,
+    drifts: isNode && (!isLocked || !(project.toolchain?.node || nodePin(survey))),
     env,
     path: [`${tools}/bin`, ...recipes.flatMap((recipe) => recipe.path), ...toolchain.path],
     versions: toolchain.versions,
     notes: [
+      ...(asOf
+        ? [
+            `The base does not work as installed today, so it ran as on ${asOf}, with Node ${toolchain.versions.node}${before ? " and the packages of that day" : ""}.`,
+          ]
+        : []),
       ...toolchainNotes(wishes, toolchain.versions, manager),
       ...(survey.files.has(".gitmodules") ? ["The repository's submodules were not checked out."] : []),
     ],

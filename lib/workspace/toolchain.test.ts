@@ -57,3 +57,15 @@ test("a missing Node is fetched once, only the base chooses it, and a failed fet
 test("a pin holds in a tree that has no package.json, or adding one would change the Node", () => {
   expect(wishesOf({ versionFiles: new Map([[".nvmrc", "22"]]) }, []).get("node")?.range).toBe("22");
 });
+
+test.each([
+  ["2023-02-10", {}, "18"],
+  ["2024-10-15", {}, "20"],
+  ["2024-11-15", {}, "22"],
+  ["2023-02-10", engines(">=20"), ">=20"],
+  ["2023-02-10", { ".nvmrc": "22" }, "22"],
+])("as of %s, with %j, Node is %s", (day, files, range) => {
+  expect(
+    wishesOf({ versionFiles: new Map(Object.entries(files)) }, ["node"], {}, day).get("node").range,
+  ).toBe(range);
+});

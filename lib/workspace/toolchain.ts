@@ -9,21 +9,40 @@ export type Wish = { range: string; by: string };
 /** A pin on an older Node is more often forgotten than meant. */
 const oldestPinned = 18;
 
+function enginesOf({ versionFiles }: Survey): string | undefined {
+  const range = parseManifest(versionFiles.get("package.json") ?? "")?.engines.node;
+  return semver.validRange(range) ? range : undefined;
+}
+
 /** A pin gives only its major version, so that few are ever fetched. */
-function nodeWish({ versionFiles }: Survey): Wish | undefined {
-  const manifest = parseManifest(versionFiles.get("package.json") ?? "");
+export function nodePin(survey: Survey): Wish | undefined {
+  const { versionFiles } = survey;
   const pins = {
     ".nvmrc": versionFiles.get(".nvmrc"),
     ".node-version": versionFiles.get(".node-version"),
     ".tool-versions": /^node(?:js)?\s(.*)/m.exec(versionFiles.get(".tool-versions") ?? "")?.[1],
-    "package.json": manifest?.volta.node,
+    "package.json": parseManifest(versionFiles.get("package.json") ?? "")?.volta.node,
   };
-  const engines = semver.validRange(manifest?.engines.node) ? manifest?.engines.node : undefined;
   for (const [file, text = ""] of Object.entries(pins)) {
     const major = /^\s*v?(\d+)\b/m.exec(text)?.[1];
-    if (major && Number(major) >= oldestPinned && semver.intersects(major, engines ?? "*"))
+    if (major && Number(major) >= oldestPinned && semver.intersects(major, enginesOf(survey) ?? "*"))
       return { range: major, by: `${file} asks` };
   }
+  return undefined;
+}
+
+/** Node 18 got long-term support in October 2022, and the next even version in each October since. */
+function supportedOn(day: string): string {
+  const years = Number(day.slice(0, 4)) - 2022 - Number(day.slice(5, 7) < "11");
+  return `${oldestPinned + 2 * Math.max(0, years)}`;
+}
+
+function nodeWish(survey: Survey, asOf: string | undefined): Wish | undefined {
+  const pin = nodePin(survey);
+  if (pin) return pin;
+  const engines = enginesOf(survey);
+  if (asOf && semver.intersects(supportedOn(asOf), engines ?? "*"))
+    return { range: supportedOn(asOf), by: "The base's date asks" };
   const allowsCurrent = engines && semver.intersects(engines, `>=${oldestPinned}`);
   return allowsCurrent ? { range: engines, by: "package.json asks" } : undefined;
 }
@@ -34,8 +53,13 @@ function goWish({ versionFiles }: Survey): Wish | undefined {
 }
 
 /** What the project's files ask of the `tools` that it needs, and over that what its settings ask. */
-export function wishesOf(survey: Survey, tools: string[], settings: Record<string, string> = {}) {
-  const inFiles: Record<string, Wish | undefined> = { node: nodeWish(survey), go: goWish(survey) };
+export function wishesOf(
+  survey: Survey,
+  tools: string[],
+  settings: Record<string, string> = {},
+  asOf?: string,
+) {
+  const inFiles: Record<string, Wish | undefined> = { node: nodeWish(survey, asOf), go: goWish(survey) };
   // Were a pin only for trees that install JavaScript, a change could choose its Node by adding a package.json.
   const needed = inFiles.node ? ["node", ...tools] : tools;
   return new Map<string, Wish>([

@@ -44,6 +44,8 @@ export type WorkspaceRequest = {
   scope?: string | undefined;
   /** Another workspace's `environment`, to use in place of an install that the cache does not have. */
   borrow?: string | undefined;
+  /** A day, as YYYY-MM-DD. Where the project pins neither, Node and npm's packages are those of that day. */
+  asOf?: string | undefined;
   /** Limits the build of a monorepo. */
   focus?: Focus | undefined;
   project: ProjectSettings;

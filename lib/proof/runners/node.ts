@@ -28,6 +28,10 @@ if (NODE_TEST_CONTEXT && !process.env.DOCKET_WITNESS) {
   process.on("exit", () => {
     const open = [...tests.values()].findLast((test) => test.parent && test.startTime && !test.endTime);
     if (open) write({ type: "exit", open: namesOf(open) });
+    for (const test of tests.values()) {
+      const { cause, failureType } = (test.parent && !test.isTodo && test.constructor.name === "Test" && test.error) || {};
+      if (failureType === "testCodeFailure") write({ type: "failed", name: namesOf(test), message: String(cause?.stack ?? cause) });
+    }
   });
 }
 
@@ -55,6 +59,7 @@ module.exports = async function* (events) {
 const event = z.union([
   z.object({ type: z.literal("enter"), open: z.array(z.string()) }),
   z.object({ type: z.literal("exit"), open: z.array(z.string()) }),
+  z.object({ type: z.literal("failed"), name: z.array(z.string()), message: z.string() }),
   z.object({
     type: z.enum(["test:start", "test:pass", "test:fail"]),
     name: z.string(),
@@ -80,11 +85,14 @@ export const node: Runner = {
   read(output) {
     const [file = ""] = output.files;
     const tests: Reported[] = [];
+    const witnessed: Reported[] = [];
     const names: string[] = [];
     let open: string[] | undefined;
     let entered: string[] | undefined;
     for (const line of parseJsonLines(output.report, event)) {
       if (line.type === "exit") open = line.open;
+      else if (line.type === "failed")
+        witnessed.push({ file, name: line.name, status: "failed", message: line.message });
       else if (line.type === "enter") entered = line.open;
       else if (line.type === "test:start") names[line.nesting] = line.name;
       else {
@@ -101,6 +109,8 @@ export const node: Runner = {
         tests.push({ file, name, status, message, ...(line.isSuite && { unnamed: "crash" }) });
       }
     }
+    // A failure that leaves fake timers in place keeps every event from being sent.
+    if (tests.length === 0) tests.push(...witnessed);
     const isReported = tests.some(({ name, status }) => status === "failed" && `${name}` === `${open}`);
     return open && !isReported ? [...tests, cutShort(file, open, output)] : tests;
   },

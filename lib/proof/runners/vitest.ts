@@ -10,5 +10,10 @@ export const vitest: Runner = {
   // Before version 1, it reads `--coverage.enabled=false` as true.
   command: (start, paths) =>
     `${start} --run --no-coverage.enabled --reporter=default --reporter=json --outputFile.json="$DOCKET_REPORT" ${paths}`,
-  read: readJestReport,
+  // The report has only an error's stack, and that of a time-out is borrowed from where the test was defined.
+  read: (output) =>
+    readJestReport(output).map((test) => ({
+      ...test,
+      message: test.message?.replace(/^Error: STACK_TRACE_ERROR/, "Error: The test timed out."),
+    })),
 };
