@@ -3,6 +3,7 @@ import { finish } from "#lib/workspace/workspace.ts";
 import {
   doubles,
   goodFix,
+  keeps,
   library,
   manifest,
   names,
@@ -161,7 +162,9 @@ test("node:test charges an abort, which leaves no time to report, to the open te
 
 test("node:test names a failing test even if none of its events get out", async () => {
   const mutes = 'test("mutes", () => { process.stdout.write = () => true; });';
-  const { prove } = sample();
-  const proof = await prove({ "test/abs.test.js": nodeTests(mutes, negates) });
-  expect([proof.verdict, names(proof.failedBefore)]).toEqual(["reproduced", ["test/abs.test.js > negates"]]);
+  const proof = await sample().prove({
+    "test/abs.test.js": nodeTests(mutes, keeps, negates),
+    "lib.js": library.fixed,
+  });
+  expect([proof.verdict, names(proof.failedBefore)]).toEqual(["proven", ["test/abs.test.js > negates"]]);
 });

@@ -28,10 +28,14 @@ if (NODE_TEST_CONTEXT && !process.env.DOCKET_WITNESS) {
   process.on("exit", () => {
     const open = [...tests.values()].findLast((test) => test.parent && test.startTime && !test.endTime);
     if (open) write({ type: "exit", open: namesOf(open) });
-    for (const test of tests.values()) {
-      const { cause, failureType } = (test.parent && !test.isTodo && test.constructor.name === "Test" && test.error) || {};
-      if (failureType === "testCodeFailure") write({ type: "failed", name: namesOf(test), message: String(cause?.stack ?? cause) });
-    }
+    const ended = [...tests.values()].filter((test) => test.parent && test.endTime && test.constructor.name === "Test");
+    const resultOf = (test) => {
+      const { cause, failureType = "subtestsFailed" } = test.error ?? {};
+      const isSkipped = test.skipped || test.isTodo || test.expectFailure || failureType === "cancelledByParent";
+      if (isSkipped || failureType === "subtestsFailed") return { name: namesOf(test), status: isSkipped ? "skipped" : "passed" };
+      return { name: namesOf(test), status: "failed", message: String(cause?.stack ?? cause ?? test.error) };
+    };
+    write({ type: "results", results: ended.map(resultOf) });
   });
 }
 
@@ -59,7 +63,16 @@ module.exports = async function* (events) {
 const event = z.union([
   z.object({ type: z.literal("enter"), open: z.array(z.string()) }),
   z.object({ type: z.literal("exit"), open: z.array(z.string()) }),
-  z.object({ type: z.literal("failed"), name: z.array(z.string()), message: z.string() }),
+  z.object({
+    type: z.literal("results"),
+    results: z.array(
+      z.object({
+        name: z.array(z.string()),
+        status: z.enum(["passed", "failed", "skipped"]),
+        message: z.string().optional(),
+      }),
+    ),
+  }),
   z.object({
     type: z.enum(["test:start", "test:pass", "test:fail"]),
     name: z.string(),
@@ -84,15 +97,14 @@ export const node: Runner = {
   command: (start, paths) => `${start} --require "$DOCKET_HELPER" --test-reporter="$DOCKET_HELPER" ${paths}`,
   read(output) {
     const [file = ""] = output.files;
-    const tests: Reported[] = [];
-    const witnessed: Reported[] = [];
+    let tests: Reported[] = [];
+    let witnessed: Reported[] = [];
     const names: string[] = [];
     let open: string[] | undefined;
     let entered: string[] | undefined;
     for (const line of parseJsonLines(output.report, event)) {
       if (line.type === "exit") open = line.open;
-      else if (line.type === "failed")
-        witnessed.push({ file, name: line.name, status: "failed", message: line.message });
+      else if (line.type === "results") witnessed = line.results.map((result) => ({ file, ...result }));
       else if (line.type === "enter") entered = line.open;
       else if (line.type === "test:start") names[line.nesting] = line.name;
       else {
@@ -109,8 +121,8 @@ export const node: Runner = {
         tests.push({ file, name, status, message, ...(line.isSuite && { unnamed: "crash" }) });
       }
     }
-    // A failure that leaves fake timers in place keeps every event from being sent.
-    if (tests.length === 0) tests.push(...witnessed);
+    // Fake timers that are left in place keep every event from being sent.
+    if (tests.length === 0) tests = witnessed;
     const isReported = tests.some(({ name, status }) => status === "failed" && `${name}` === `${open}`);
     return open && !isReported ? [...tests, cutShort(file, open, output)] : tests;
   },
