@@ -14,6 +14,8 @@ export type Marker = { file: string; title: string };
 export type Clues = {
   /** Whether a test file has a new `only`. */
   addsOnly: boolean;
+  /** The tests that gain a `skip`. */
+  skipped: Marker[];
   /** Expected-failure markers that only one side has. Some runners report such tests as passes. */
   expectedToFail: Record<"base" | "head", Marker[]>;
   /** Edited tests that still make all their checks. */
@@ -38,6 +40,7 @@ const option = (key: string) =>
     "g",
   );
 const onlyOption = [option("only")];
+const skip = [new RegExp(String.raw`\.skip\(\s*${title}`, "g")];
 const expectedFailure = [
   new RegExp(
     String.raw`(?:[tT]est|\bit|\bserial)(?:\.\w+){0,3}\.(?:fails|failing)(?=[.(])(?:\(\s*${title})?`,
@@ -82,6 +85,7 @@ export function findClues(tests: Change[], source: Change[]): Clues {
     addsOnly:
       added.some((line) => only.test(line)) ||
       tests.some(({ path, before, after }) => markersOnlyIn(onlyOption, path, after, before).length > 0),
+    skipped: tests.flatMap(({ path, before, after }) => markersOnlyIn(skip, path, after, before)),
     expectedToFail: {
       base: tests.flatMap(({ path, before, after }) => markersOnlyIn(expectedFailure, path, before, after)),
       head: tests.flatMap(({ path, before, after }) => markersOnlyIn(expectedFailure, path, after, before)),

@@ -16,14 +16,18 @@ test("reports past 32 MB each or 128 MB together are refused, unless a hang wrot
   expect(read(past.replace(" 0 ", " 137 "))).toMatchObject([{ timedOut: true }]);
 });
 
-test("a start that only waits is ended as a hang, long before the limit, and the next one runs", async () => {
-  const jobs = ["sleep 600", "echo next"].map((script) => ({ tag: script, helper: "", script }));
+test("a start that only waits is ended as a hang, long before the limit, and one that reports is not", async () => {
+  const jobs = ["sleep 600", "for _ in {1..9}; do printf .; sleep 0.5; done"].map((script) => ({
+    tag: script,
+    helper: "",
+    script,
+  }));
   const setup = { services: "", prepare: "", testFiles: [] };
   const sandbox = await sandboxes.create("idle");
   const { stdout } = await sandbox.run(driverCommand(jobs, setup, { limitMs: 600_000, idleMs: 3000 }));
 
   expect(readDriver(stdout, 600_000)?.outputs).toMatchObject([
     { timedOut: true },
-    { timedOut: false, code: 0, report: "next\n" },
+    { timedOut: false, code: 0, report: "........." },
   ]);
 });

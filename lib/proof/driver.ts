@@ -24,11 +24,13 @@ fi
 PATH=$PWD/node_modules/.bin:$PATH timeout -s KILL "$limit" bash -c "$prepare" > "$dir/setup" 2>&1 </dev/null
 cat -- "$@" </dev/null 2>/dev/null | sha256sum
 
-# Ends a job once nothing here has used a hundredth of a core for the idle limit, as when it waits for a database.
+# Ends a job once nothing here has reported, or used a hundredth of a core, for the idle limit.
 end_if_idle() {
-  local step=$(((idle_limit + 2) / 3)) used=0 now quiet=0
+  local step=$(((idle_limit + 2) / 3)) used=0 now quiet=0 sizes said
   while read -r -t "$step" <> <(:); (( $? > 128 )); do
     now=$(cat /proc/[0-9]*/stat | awk '{ sub(/.*\) /, ""); ticks += $12 + $13 + $14 + $15 } END { print ticks + 0 }')
+    sizes=$(stat -c %s "$DOCKET_REPORT" "$dir/out")
+    [ "$sizes" = "$said" ] || quiet=-1 said=$sizes
     (( quiet = now >= used && now - used <= step + 2 ? quiet + 1 : 0, used = now, quiet < 3 )) && continue
     touch "$dir/idle"
     kill -KILL -- "-$1"

@@ -3,7 +3,7 @@ import { posix } from "node:path";
 import { workTree } from "#lib/sandbox/sandbox.ts";
 import type { DriverJob, JobOutput } from "./driver.ts";
 import { foldersAbove, isInside } from "./packages.ts";
-import { crash, hang, type Reported } from "./results.ts";
+import { crash, hang, hasHung, type Reported } from "./results.ts";
 import type { Runner, Suite } from "./runners/runner.ts";
 import { runners } from "./runners/runners.ts";
 import { quote, unquote } from "./shell.ts";
@@ -51,7 +51,11 @@ export function jobsFor(suite: Suite, index: number, starts: string[][], mayJoin
   const { helper = "", command, together } = runners[suite.runner];
   const job = (files: string[], run: Runner["command"]) => {
     return {
-      tag: JSON.stringify({ suite: index, files, isJoined: run === together } satisfies Job),
+      tag: JSON.stringify({
+        suite: index,
+        files,
+        isJoined: run === together || (mayJoin && together !== undefined && starts.length === 1),
+      } satisfies Job),
       helper,
       script: scriptOf(suite, files, run),
     };
@@ -73,13 +77,22 @@ export function commandOf(
   if (suite.runner === "command") {
     return cd([...settings.map((setting) => `export ${setting} &&`), ...suite.words].join(" "));
   }
+  const sourced = suite.env.lastIndexOf("&&") + 1;
   const isInstalled = !/^(node|go|python3?|pytest.*|.*\/.*)$/.test(suite.words[0] ?? "");
   const extra =
     { vitest: ["run"], tsc: ["--noEmit", "--strict", "--skipLibCheck"] }[suite.runner as string] ?? [];
   const paths =
     suite.runner === "tsd" ? "" : pathsOf(suite, files ?? []) || (suite.runner === "go" ? "./..." : "");
   return cd(
-    [...settings, ...suite.env, isInstalled && "npx", ...suite.words, ...extra, paths]
+    [
+      ...suite.env.slice(0, sourced),
+      ...settings,
+      ...suite.env.slice(sourced),
+      isInstalled && "npx",
+      ...suite.words,
+      ...extra,
+      paths,
+    ]
       .filter(Boolean)
       .join(" "),
   );
@@ -92,9 +105,7 @@ export function readJob(suite: Suite, files: string[], output: JobOutput): Repor
   const failures = tests.filter(({ status }) => status === "failed");
   const [file = ""] = files.length === 1 ? files : [];
   if (output.timedOut) {
-    return failures.some(({ message }) => message?.includes("within the time limit"))
-      ? tests
-      : [...tests, hang(file)];
+    return failures.some(hasHung) ? tests : [...tests, hang(file)];
   }
   return output.code === 0 || failures.length > 0 ? tests : [...tests, crash(file, output.log.slice(-2000))];
 }

@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
 import { judged, plan } from "#testing/plans.ts";
 import type { Trial } from "./judging.ts";
-import { crash, type Reported } from "./results.ts";
+import { crash, hang, type Reported } from "./results.ts";
 import { exitCodeTest } from "./runners/command.ts";
 
 const result = (file: string, name: string, passes: boolean): Reported => {
@@ -79,7 +79,7 @@ test.for([
   [["suite"], "Timeout of 2000ms exceeded.", "proven"],
   [["before-1"], "Error: Test timed out in 5000ms.", "proven"],
   [["suite", "suite-2"], "Timeout of 2000ms exceeded.", "breaks"],
-  [["suite"], "1 !== 2", "flakySuite"],
+  [["suite"], "AssertionError: expected { timeout: 0 } to equal { timeout: 5 }", "flakySuite"],
   [["before-1"], "1 !== 2", "flakyBefore"],
 ])("an old test that fails in %s with `%s` gives %s", ([runs, message, reason]) => {
   const results = (row, _, name) =>
@@ -89,9 +89,25 @@ test.for([
   expect(judged(plan(project("node --test"), fix), results).reason).toBe(reason);
 });
 
-test("a new test that fails only beside the others is repeated with them", () => {
+test.for([
+  ["lacks it, is repeated with the others", "control", "proven"],
+  ["passes it, is flaky", "after", "flakyBefore"],
+])("a failure whose file alone %s", ([, alone, reason]) => {
   const planned = plan(project("node --test"), { ...fix, "test/fixtures/a.json": "{}" });
-  const { reason, trials } = judged(planned, (row, _, name) => goodFix(name === "before-2" ? "after" : row));
-  expect(reason).toBe("proven");
-  expect(trials.find(({ name }) => name === "after-1")?.targets).toEqual([{ suite: 0 }]);
+  expect(judged(planned, (row, _, name) => goodFix(name === "before-2" ? alone : row)).reason).toBe(reason);
+});
+
+test.for([
+  ["mocha", "unfinished"],
+  ["node --test", "proven"],
+])("an old hang under %s, where it hides all later files or none, gives %s", ([script, reason]) => {
+  const judgement = judged(plan(project(script), fix), (row) => [...goodFix(row), hang("test/slow.js")]);
+  expect(judgement.reason).toBe(reason);
+  expect(JSON.stringify([judgement.broken, judgement.notes])).toContain("test/slow.js");
+});
+
+test("a test that gains a skip is silenced, even if the runner does not mention it", () => {
+  const planned = plan(project("uvu"), { ...fix, "test/old.js": 'test.skip("old", check);' });
+  const results = (row) => goodFix(row).filter(({ name }) => row !== "suite" || name[0] !== "old");
+  expect(judged(planned, results).reason).toBe("breaks");
 });

@@ -5,6 +5,7 @@ import type { Plan } from "./plan.ts";
 import { asSeenIn } from "./red-green.ts";
 import {
   fileOf,
+  hasHung,
   hasTimedOut,
   idOf,
   inRun,
@@ -52,6 +53,11 @@ export function* othersHold(plan: Plan, baseline: Baseline): Judging<Judgement> 
   )
     return { reason: "apart" };
 
+  // Such a hang was there at the base too. The tests after it have run on neither side.
+  const hung = suite.tests.filter(hasHung);
+  const isShared = ({ suite }: Test) => runners[plan.suites[suite]?.runner ?? "command"].sharesProcess;
+  if (hung.some(isShared)) return { reason: "unfinished", broken: hung };
+
   const gone = withStatus(control, "passed").filter((test) => !inRun(suite, test));
   const isRerun = ({ suite, file }: Test) =>
     oldTests?.targets.some((target) => target.suite === suite && (target.files?.includes(file) ?? true));
@@ -80,6 +86,7 @@ export function* othersHold(plan: Plan, baseline: Baseline): Judging<Judgement> 
     (test) => !test.unnamed && whole.some((target) => target.suite === test.suite) && !inRun(suite, test),
   );
   const notes = [
+    ...notesOn("Hangs with and without the fix, so the rest of its file did not run", hung.map(titleOf)),
     ...notesOn("Timed out once, and passed when the suite ran again", broken.map(titleOf)),
     ...notesOn("Changed expectation", changed.map(titleOf)),
     ...notesOn("Broken by the fix, and adjusted to pass with or without it", edited.map(titleOf)),
@@ -125,7 +132,11 @@ function brokenIn(suite: Run, { control, before }: Baseline, plan: Plan): Test[]
   const silenced = withStatus(control, "passed").filter((test) => {
     const now = inRun(suite, test);
     if (now) return now.status === "skipped";
-    if (plan.clues.addsOnly) return true;
+    // uvu does not report the tests that it skips.
+    const isMarked = plan.clues.skipped.some(
+      ({ file, title }) => file === test.file && title === test.name.at(-1),
+    );
+    if (plan.clues.addsOnly || isMarked) return true;
     return hasShrunk(test, control, suite) && !mayBeRemoved(test, plan, control);
   });
   return [...failing, ...silenced.map((test) => asSeenIn(suite, test))];

@@ -7,7 +7,7 @@ import { makePlan, type Plan } from "./plan.ts";
 import { replay } from "./replay.ts";
 import { type Recorded, toProof } from "./report.ts";
 import { type ProofState, prepareControl, work } from "./schedule.ts";
-import { asOf, hasHelped, remediesFor } from "./second-try.ts";
+import { hasHelped, remediesFor } from "./second-try.ts";
 import type { Context } from "./trial.ts";
 import type { Proof, ProofRequest } from "./types.ts";
 
@@ -31,7 +31,7 @@ export async function stepProof(state: ProofState, host: Host): Promise<Step<Pro
     request,
     plan,
     host,
-    asOf: state.retry?.remedies[0] === "dated" ? asOf(plan) : undefined,
+    remedy: state.retry?.remedies[0],
   };
   const { recorded, forecast, next } = replay(plan, state);
   if (!Array.isArray(next)) {

@@ -38,8 +38,9 @@ export const reasons = {
   ],
   apart: [
     "inconclusive",
-    "With the fix, the test files pass one by one, but crash or hang in one process, as the project runs them.",
+    "With the fix, the test files pass one by one, but crash or take over a minute in one process, as the project runs them.",
   ],
+  unfinished: ["inconclusive", "The suite hangs with and without the fix, so a break may be hidden."],
   weakened: ["inconclusive", "The fix breaks a test, which was edited to pass with or without it."],
 
   noCommand: ["environment-failed", "No test command was found; name one in the `test` setting."],

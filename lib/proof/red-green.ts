@@ -38,20 +38,21 @@ export function* redThenGreen(
   const first = trial("before", 1, targets);
   const [before, early] = yield* isNarrow ? runAll(first, trial("before", 2, targets)) : runAll(first);
   const seen = newFailures(before);
-  const failsIn = (run: Run) => (test: Test) => inRun(run, test)?.status === "failed";
   let focus = seen.length > 0 ? narrowTo(seen, targets) : targets;
-  let [again] = early ? [early] : yield* runAll(trial("before", 2, focus));
-  // A test may fail only beside others, or be reported under a file that does not run it.
-  if (!early && !seen.every(failsIn(again))) {
-    focus = targets;
-    [again] = yield* runAll(trial("before", 3, focus));
-  }
+  const [second] = early ? [early] : yield* runAll(trial("before", 2, focus));
+  // A test may be reported under a file that does not run it.
+  const wasMissed = !early && seen.some((test) => !test.unnamed && !inRun(second, test));
+  if (wasMissed) focus = targets;
+  const [again] = wasMissed ? yield* runAll(trial("before", 3, focus)) : [second];
 
-  const failures = seen.filter(failsIn(again));
+  const isSteady = (test: Test) =>
+    inRun(second, test)?.status !== "passed" &&
+    [before, again].every((run) => inRun(run, test)?.status === "failed");
+  const failures = seen.filter(isSteady);
   const wasSlow = (test: Test) =>
     hasTimedOut(test) && passedIn(control, test) && (passedIn(before, test) || passedIn(again, test));
   const unsteady = [...seen, ...newFailures(again)].filter(
-    (test) => !(failsIn(before)(test) && failsIn(again)(test)) && !(failures.length > 0 && wasSlow(test)),
+    (test) => !isSteady(test) && !(failures.length > 0 && wasSlow(test)),
   );
   if (unsteady.length > 0) {
     return {

@@ -108,7 +108,12 @@ export const pack = (run: Run) => gzipSync(JSON.stringify(run)).toString("base64
 export const unpack = (packed: string): Run =>
   JSON.parse(gunzipSync(Buffer.from(packed, "base64")).toString());
 
-const timeOut = /\btime[ -]?out\b|\btimed out\b|within the time limit/i;
+const timeOut =
+  /^(\w*Error: )?(thrown: ")?(Timeout of \d+ms exceeded|Exceeded timeout of|Timeout - Async|(The )?(test|hook) timed out|timeout!)/i;
 
-/** Whether the runner stopped a test at its own limit, as it may on a busy machine. */
-export const hasTimedOut = ({ message = "" }: Test) => timeOut.test(message.split("\n", 1).join(""));
+/** Whether Docket ended the run during this test. */
+export const hasHung = ({ message = "" }: Reported) =>
+  /^The tests? did not finish within the time limit/m.test(message);
+
+/** Whether a test was stopped at a time limit, as it may be on a busy machine. */
+export const hasTimedOut = (test: Test) => hasHung(test) || timeOut.test(test.message ?? "");

@@ -106,9 +106,9 @@ async function advance(state: ProofState, trial: Trial, context: Context, waitMs
   } while (waitMs() > 0);
 }
 
-async function planTree({ trees, retry }: ProofState, trial: Trial, context: Context) {
+async function planTree({ trees }: ProofState, trial: Trial, context: Context) {
   const planned = () => planWorkspace(workspaceOf(trial, context), context.host);
-  const tree = trees[treeOf(trial)] ?? withRemedy(await planned(), retry?.remedies[0]);
+  const tree = trees[treeOf(trial)] ?? withRemedy(await planned(), context.remedy);
   trees[treeOf(trial)] = tree;
   // Another version of a tool can turn a test green as well as any fix.
   for (const [tool, version] of Object.values(trees).flatMap(({ versions }) => Object.entries(versions))) {

@@ -31,11 +31,16 @@ export function invocationsOf(
     const env = [...exported, ...command.slice(0, start).filter(isAssignment)];
     const words = command.slice(start);
     if (words[0] === "cd") {
-      dir = posix.join(dir, unquote(words[1] ?? "."));
+      const next = posix.join(dir, unquote(words[1] ?? "."));
+      // What was sourced is sourced again where the program starts.
+      const back = quote(posix.relative(`/${next}`, `/${dir}`) || ".");
+      for (const [at, word] of exported.entries())
+        if (word === "source") exported[at + 1] = `${back}/${exported[at + 1]}`;
+      dir = next;
       return [];
     }
     if (words[0] === "source" || words[0] === ".") {
-      exported.unshift(...words, "&&");
+      exported.splice(exported.lastIndexOf("&&") + 1, 0, "source", ...words.slice(1), "&&");
       return [];
     }
     env.push(...preloadsOf(words, packageIn(dir)));
@@ -77,9 +82,10 @@ const coverageOption =
 
 /** The command that c8 or nyc starts. They can fail a run in which every test passed. */
 export function withoutCoverage(words: string[]): string[] {
-  const at = words.findIndex(
-    (word, at) => at > 0 && !/^(-|\d+$|true$|false$)/.test(word) && !coverageOption.test(words[at - 1] ?? ""),
-  );
+  const isOperand = (word: string, at: number) =>
+    at > 0 && !/^(-|\d+$|true$|false$)/.test(word) && !coverageOption.test(words[at - 1] ?? "");
+  const knownAt = words.findIndex((word) => /^(npm|pnpm|yarn|bun|node)$/.test(word));
+  const at = knownAt > 0 ? knownAt : words.findIndex(isOperand);
   return /^(nyc|c8)$/.test(words[0] ?? "") && at > 0 ? words.slice(at) : words;
 }
 
@@ -89,7 +95,8 @@ function calledScripts([program = "", ...args]: string[], scripts: Scripts): str
   const byGlob = (glob: string) => matching(picomatch(glob || "-"));
   const operands = args.filter((word) => !word.startsWith("-")).map(unquote);
 
-  if (/^(ba)?sh$/.test(program) && /^-\w*c$/.test(args[0] ?? "")) return operands.slice(0, 1);
+  const isPlainList = !/[|<>$`]|\b(do|then|case)\b/.test(operands[0] ?? "");
+  if (/^(ba)?sh$/.test(program) && /^-\w*c$/.test(args[0] ?? "") && isPlainList) return operands.slice(0, 1);
   if (/^(run-[sp]|npm-run-all2?)$/.test(program)) return operands.flatMap(byGlob);
   if (/^(concurrently|conc)$/.test(program)) {
     return operands.flatMap((text) => (/^\w+:\S+$/.test(text) ? byGlob(text.replace(/^\w+:/, "")) : [text]));
@@ -107,9 +114,9 @@ function calledScripts([program = "", ...args]: string[], scripts: Scripts): str
   // pnpm takes a regular expression; only its common form, a prefix, is followed.
   const prefix = /^\/\^?([\w:-]+)(\.[*+])?\$?\/$/.exec(name)?.[1];
   if (prefix) return matching((other) => other.startsWith(prefix));
-  const passedOn = args
-    .slice(nameAt + 1)
-    // npm keeps the options before a `--` for itself.
-    .filter((word, at) => word !== "--" && !(program === "npm" && ownArgs[nameAt + 1 + at]?.startsWith("-")));
+  // Before a `--`, npm keeps every option for itself, and may take the next word as its value.
+  const optionAt = ownArgs.findIndex((word, at) => at > nameAt && word.startsWith("-"));
+  const isNpms = (at: number) => program === "npm" && optionAt >= 0 && at >= optionAt && at < ownArgs.length;
+  const passedOn = args.filter((word, at) => at > nameAt && word !== "--" && !isNpms(at));
   return matching((other) => other === name).map((body) => [body, ...passedOn].join(" "));
 }

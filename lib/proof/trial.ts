@@ -14,6 +14,7 @@ import type { Trial } from "./judging.ts";
 import type { Plan } from "./plan.ts";
 import { toRun } from "./read-trial.ts";
 import type { Run } from "./results.ts";
+import { asOf, type Remedy } from "./second-try.ts";
 import type { ProofRequest } from "./types.ts";
 
 /** How the workspace came to be. */
@@ -33,19 +34,20 @@ export type TrialState = { losses: number } & (
   | { setup: Setup; hasStarted?: boolean }
 );
 export type TrialResult = { run: Run; setup: Setup };
-export type Context = { request: ProofRequest; plan: Plan; host: Host } & Pick<WorkspaceRequest, "asOf">;
+export type Context = { request: ProofRequest; plan: Plan; host: Host; remedy?: Remedy | undefined };
 
 export const controlLimitMs = 15 * 60_000;
-const idleLimitMs = 60_000;
+const idleLimitMs = 3 * 60_000;
 const mostLosses = 5;
 
 /** A rebuilt sandbox has a new name, or a repeated step could take one that is half made for the old one. */
-const sandboxOf = (trial: Trial, request: ProofRequest, losses: number) =>
-  `${request.name}-${trial.name}.${losses}`;
+const sandboxOf = (trial: Trial, { request, remedy }: Context, losses: number) =>
+  `${request.name}-${trial.name}.${remedy ?? ""}${losses}`;
 
 export const treeOf = ({ row }: Trial) => (row === "suite" ? "after" : row);
 
-export function workspaceOf(trial: Trial, { request, plan, asOf }: Context, losses = 0): WorkspaceRequest {
+export function workspaceOf(trial: Trial, context: Context, losses = 0): WorkspaceRequest {
+  const { request, plan, remedy } = context;
   const from = headSource(request);
   // Every tree is laid over the same commit, so that a test cannot ask git which side it is on.
   const changes = {
@@ -55,13 +57,13 @@ export function workspaceOf(trial: Trial, { request, plan, asOf }: Context, loss
     "old-tests": { from, ...plan.oldTests },
   };
   return {
-    name: sandboxOf(trial, request, losses),
+    name: sandboxOf(trial, context, losses),
     commit: request.base,
     changes: changes[treeOf(trial)],
     fillsCache: request.fillsCache.base && (trial.row === "control" || request.fillsCache.head),
     scope: request.name,
     project: request.project,
-    asOf,
+    asOf: remedy === "dated" ? asOf(plan) : undefined,
     focus: { tested: plan.suites.map(({ dir }) => dir), changed: plan.changedFolders },
   };
 }
@@ -100,7 +102,7 @@ export async function stepTrial(
   }
 
   const limitMs = request.timeoutMs ?? trial.limitMs ?? controlLimitMs;
-  const name = sandboxOf(trial, request, state.losses);
+  const name = sandboxOf(trial, context, state.losses);
   const finished = await runTests(name, trial, state.setup, limitMs, context).catch(
     async (error: unknown) => {
       if (await host.sandboxes.get(name)) throw error;

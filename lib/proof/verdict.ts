@@ -4,7 +4,7 @@ import { oldTestsTrial, othersHold } from "./others.ts";
 import { isInside } from "./packages.ts";
 import type { Plan } from "./plan.ts";
 import { type Outcome, redThenGreen } from "./red-green.ts";
-import { inRun, type Run, withStatus } from "./results.ts";
+import { hasHung, inRun, type Run, withStatus } from "./results.ts";
 import { suitesFor, type Target, targetsOf } from "./targets.ts";
 import { isTypeTest } from "./test-paths.ts";
 
@@ -26,7 +26,7 @@ export function* judge(plan: Plan): Judging<Judgement> {
   const holdsTests = ({ suite }: Target) =>
     present.some(({ path }) => isInside(plan.suites[suite]?.dir ?? ".", path));
   if (needsRunner && !main.some(holdsTests)) {
-    const hung = control.tests.some(({ message }) => message?.includes("within the time limit"));
+    const hung = control.tests.some(hasHung);
     const [failure] = withStatus(control, "failed");
     const logTail = [control.logTail, failure?.message].find(Boolean) ?? "The test command found no tests.";
     return { reason: hung ? "controlHung" : "control", logTail };

@@ -42,8 +42,8 @@ export const go: Runner = {
   dropped: /^-(json|v|failfast|count|vet|cover.*)$/,
   sharesProcess: true,
   unitOf: posix.dirname,
-  // vet is a linter, and a later Go has more checks than the project was written for.
   select: (folders) => folders.map((folder) => quote(folder === "." ? folder : `./${folder}`)).join(" "),
+  // vet is a linter, and a later Go has more checks than the project was written for.
   command: (start, paths) => `go list -m | head -n 1; ${start} -json -count=1 -vet=off ${paths || "./..."}`,
   read(output) {
     const [module = ""] = output.report.split("\n", 1);

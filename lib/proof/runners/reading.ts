@@ -42,6 +42,6 @@ export function readEvents(output: Output): Reported[] {
   });
   const last = lines.at(-1);
   return last?.event === "started"
-    ? [...tests, cutShort(output.locate(last.file), last.name, output)]
+    ? [...tests, cutShort(last.file && output.locate(last.file), last.name, output)]
     : tests;
 }
