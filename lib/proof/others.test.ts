@@ -80,7 +80,7 @@ test.for([
   [["before-1"], "Error: Test timed out in 5000ms.", "proven"],
   [["suite", "suite-2"], "Timeout of 2000ms exceeded.", "breaks"],
   [["suite"], "AssertionError: expected { timeout: 0 } to equal { timeout: 5 }", "flakySuite"],
-  [["before-1"], "1 !== 2", "flakyBefore"],
+  [["before-1"], "1 !== 2", "proven"],
 ])("an old test that fails in %s with `%s` gives %s", ([runs, message, reason]) => {
   const results = (row, _, name) =>
     goodFix(row).map((one) =>

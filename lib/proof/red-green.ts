@@ -49,10 +49,13 @@ export function* redThenGreen(
     inRun(second, test)?.status !== "passed" &&
     [before, again].every((run) => inRun(run, test)?.status === "failed");
   const failures = seen.filter(isSteady);
-  const wasSlow = (test: Test) =>
-    hasTimedOut(test) && passedIn(control, test) && (passedIn(before, test) || passedIn(again, test));
+  // An old test's slip is no part of the evidence, if it was only slow or the change leaves its file alone.
+  const isBystander = (test: Test) =>
+    (hasTimedOut(test) || (test.file !== "" && !isInChangedFile(test, plan))) &&
+    passedIn(control, test) &&
+    (passedIn(before, test) || passedIn(again, test));
   const unsteady = [...seen, ...newFailures(again)].filter(
-    (test) => !isSteady(test) && !(failures.length > 0 && wasSlow(test)),
+    (test) => !isSteady(test) && !(failures.length > 0 && isBystander(test)),
   );
   if (unsteady.length > 0) {
     return {
