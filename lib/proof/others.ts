@@ -46,11 +46,8 @@ export function* othersHold(plan: Plan, baseline: Baseline): Judging<Judgement> 
   if (twice.size > 0 || !broken.every((test) => hasTimedOut(test) && passedIn(suite, test)))
     return { reason: "flakySuite", notes: notesOn("Failed only once", broken.map(titleOf)) };
 
-  if (
-    control.joined?.some(
-      (one) => whole.some((target) => target.suite === one) && !suite.joined?.includes(one),
-    )
-  )
+  const isJoined = (run: Run, target: Target) => run.joined?.includes(target.suite);
+  if (whole.some((target) => isJoined(control, target) && !isJoined(suite, target)))
     return { reason: "apart" };
 
   // Such a hang was there at the base too. The tests after it have run on neither side.

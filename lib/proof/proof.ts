@@ -27,12 +27,7 @@ export async function stepProof(state: ProofState, host: Host): Promise<Step<Pro
     };
   }
 
-  const context = {
-    request,
-    plan,
-    host,
-    remedy: state.retry?.remedies[0],
-  };
+  const context = { request, plan, host, remedy: state.retry?.remedies[0] };
   const { recorded, forecast, next } = replay(plan, state);
   if (!Array.isArray(next)) {
     await destroyTrials([earlyName, ...Object.keys({ ...state.finished, ...state.running })], context);

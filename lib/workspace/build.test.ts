@@ -78,6 +78,13 @@ test("a runner that maps the package's name to its source needs no build", async
   expect(await buildOf({ ...library, ...config, "test/a.js": 'import "lib"' })).toBeUndefined();
 });
 
+test("a mapper that only drops file endings maps no package", async () => {
+  const config = {
+    "jest.config.js": String.raw`export default { moduleNameMapper: { '^(\\.{1,2}/.*)\\.js$': '$1' } }`,
+  };
+  expect(await buildOf({ ...library, ...config, "test/a.js": 'import "lib"' })).toBe("npm run build");
+});
+
 test("a package whose name has a manual mock needs no build", async () => {
   const mock = { "test/__mocks__/lib.js": 'module.exports = require("../../src");' };
   expect(await buildOf({ ...library, ...mock, "test/a.js": 'import "lib"' })).toBeUndefined();

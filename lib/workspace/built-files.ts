@@ -37,12 +37,15 @@ export function builtPaths({ files, heads }: Survey): (path: string) => boolean 
   };
 }
 
+/** ts-jest's usual mapper only takes `.js` off relative imports. */
+const endingMapper = /moduleNameMapper"?:\s*\{\s*(["'])(?:(?!\1).)*\1:\s*["']\$1["'],?\s*\}/g;
+
 /** Whether the test runner is set up to load other packages from their source. */
 const mapsToSource = ({ heads }: Survey) =>
   [...heads].some(
     ([file, text]) =>
       /(jest|vite|vitest)\.|package\.json/.test(file) &&
-      /\balias"?:|moduleNameMapper|tsconfigPaths|conditions:/.test(text),
+      /\balias"?:|moduleNameMapper|tsconfigPaths|conditions:/.test(text.replace(endingMapper, "")),
   );
 
 /** Their folders, each after those that it depends on. */

@@ -1,6 +1,8 @@
 /** Each runner for real, from the registry or the machine. */
+import { join } from "node:path";
 import { beforeAll, describe, expect, test } from "vitest";
-import { type Files, library, manifest, names, project } from "#testing/proofs.ts";
+import { memoryIn } from "#lib/sandbox/memory.ts";
+import { type Files, library, manifest, names, project, scratch } from "#testing/proofs.ts";
 
 const devDependencies = {
   ava: "6.4.1",
@@ -58,9 +60,10 @@ const dialects = {
 function suiteIn(runner: keyof typeof dialects, script: string, files: Files = {}) {
   const { head, test } = dialects[runner];
   const file = (...lines: string[]) => [head, test("keeps", "lib.abs(1) === 1"), ...lines, ""].join("\n");
-  const { prove } = withRunner(script, { "test/abs.test.js": file(), ...files });
+  const { prove, host } = withRunner(script, { "test/abs.test.js": file(), ...files });
   return {
     prove,
+    host,
     file,
     negates: test("negates", "lib.abs(-1) === 1"),
     doubles: test("doubles", "lib.double(2) === 4"),
@@ -176,6 +179,24 @@ test("a test marked as expected to fail is not a fix for breaking it", async () 
   expect((await prove({ "lib.js": library.careless, "test/abs.test.js": marked })).verdict).toBe(
     "inconclusive",
   );
+});
+
+test("jest's compiled files reach the later runs, and hide no break", async () => {
+  const inherits = 'require("fs").globSync("/tmp/jest*/jest-transform-cache-*/*/double*").length > 0';
+  const { head, test } = dialects.jest;
+  const { prove, host, file, negates } = suiteIn("jest", "jest", {
+    "test/double.test.js": head + test("doubles", "lib.double(2) === 4"),
+  });
+  host.memory = memoryIn(join(scratch, "memory"));
+  const proof = await prove({
+    "lib.js": library.careless,
+    "test/abs.test.js": file(
+      negates,
+      test("inherits", inherits).replace("test(", "if (process.argv.join().includes('abs')) test("),
+    ),
+  });
+  expect([proof.verdict, names(proof.broken)]).toEqual(["breaks-others", ["test/double.test.js > doubles"]]);
+  expect(proof.runs.slice(1, 5).map(({ passed }) => passed)).toEqual([2, 2, 3, 3]);
 });
 
 test("a known failure that the fix turns into a test of another name is not a removed test", async () => {
