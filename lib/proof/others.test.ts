@@ -111,3 +111,15 @@ test("a test that gains a skip is silenced, even if the runner does not mention 
   const results = (row) => goodFix(row).filter(({ name }) => row !== "suite" || name[0] !== "old");
   expect(judged(planned, results).reason).toBe("breaks");
 });
+
+test("a changed expectation is known by its name where the whole suite gives it another file", () => {
+  const planned = plan(project("mocha"), { "lib.js": "fixed", "test/old.js": "changed" });
+  const results = (row) => [
+    result("test/old.js", "kept", true),
+    result(/before|after/.test(row) ? "test/old.js" : "test/last.js", "late", !/before|old-tests/.test(row)),
+  ];
+  expect(judged(planned, results)).toMatchObject({
+    reason: "proven",
+    notes: expect.arrayContaining(["Changed expectation: test/last.js > late"]),
+  });
+});

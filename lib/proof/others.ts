@@ -68,7 +68,11 @@ export function* othersHold(plan: Plan, baseline: Baseline): Judging<Judgement> 
   const removed = lapsed.filter((test) => !inRun(suite, test));
   if (removed.length > 0) return { reason: "removed", broken: asOld(removed) };
   // A test that expects the new behaviour fails without the fix. One that passes either way may be gutted.
-  const passesBoth = (test: Test) => passedIn(before, test) || inSameFile(before, test).length === 0;
+  // mocha gives a test that is defined after an `await` to whichever file is loading then.
+  const wasRed = ({ suite, name }: Test) =>
+    fixed.some((red) => red.suite === suite && `${red.name}` === `${name}`);
+  const passesBoth = (test: Test) =>
+    passedIn(before, test) || (inSameFile(before, test).length === 0 && !wasRed(test));
   const { edited = [], changed = [] } = Object.groupBy(lapsed, (test) =>
     passesBoth(test) ? "edited" : "changed",
   );
