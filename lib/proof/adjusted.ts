@@ -32,6 +32,14 @@ function testsIn(text = ""): Map<string, string[]> {
   return tests;
 }
 
+/** The titles of the tests that are new, or whose text may have changed. */
+export function editedIn({ before, after }: Change): string[] {
+  const old = testsIn(before?.text);
+  return [...testsIn(after?.text)].flatMap(([title, lines]) =>
+    lines.length > 0 && lines.join("\n") === old.get(title)?.join("\n") ? [] : [title],
+  );
+}
+
 /** What `whole` has beside `part`, if it has all of it in order. */
 function beside(part: string[], whole: string[], matches: (old: string, next: string) => boolean) {
   const extra: string[] = [];

@@ -1,5 +1,5 @@
 /** What the text of a change shows and a runner's report does not. */
-import { adjustedIn } from "./adjusted.ts";
+import { adjustedIn, editedIn } from "./adjusted.ts";
 import type { Change } from "./changes.ts";
 import type { File } from "./inspect.ts";
 import { readsAsText } from "./reads-source.ts";
@@ -18,6 +18,8 @@ export type Clues = {
   skipped: Marker[];
   /** Expected-failure markers that only one side has. Some runners report such tests as passes. */
   expectedToFail: Record<"base" | "head", Marker[]>;
+  /** The tests that are new, or whose text changes. */
+  edited: Marker[];
   /** Edited tests that still make all their checks. */
   adjusted: Marker[];
   /** Whether a test reads a changed source file, or a changed function, as text. */
@@ -90,6 +92,7 @@ export function findClues(tests: Change[], source: Change[]): Clues {
       base: tests.flatMap(({ path, before, after }) => markersOnlyIn(expectedFailure, path, before, after)),
       head: tests.flatMap(({ path, before, after }) => markersOnlyIn(expectedFailure, path, after, before)),
     },
+    edited: tests.flatMap((test) => editedIn(test).map((title) => ({ file: test.path, title }))),
     adjusted: tests.flatMap((test) => adjustedIn(test).map((title) => ({ file: test.path, title }))),
     readsSource: tests.some((test) => readsAsText(test, source)),
     newNames: [

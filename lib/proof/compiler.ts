@@ -42,5 +42,6 @@ export function stockCompiler({ base, head }: Inspection, suites: Suite[]): stri
     values.every(([, , text = ""]) => stockValue.test(text)) &&
     !settings.jest.some((text) => replacesBabel.test(text)) &&
     ![...settings.babel, ...settings.jest].some((text) => loadsCode.test(text));
-  return isStock && hash(settings) === hash(settingsOf(head)) ? hash(settings) : undefined;
+  const name = hash(settings);
+  return isStock && name === hash(settingsOf(head)) ? name : undefined;
 }

@@ -1,5 +1,6 @@
 /** Tells source that lives in a folder such as `spec` from the tests, by who imports it. */
 import { posix } from "node:path";
+import { reachable } from "#lib/config/reachable.ts";
 import type { Change } from "./changes.ts";
 import type { Inspection, Tree } from "./inspect.ts";
 import { isNamedAsTest, isRunnerConfig, isTestPath } from "./test-paths.ts";
@@ -25,16 +26,11 @@ export function testsAmong(changes: Change[], { base, head }: Inspection): strin
 function importedBySource({ files }: Tree): Set<string> {
   const paths = [...files.keys()];
   const candidates = Map.groupBy(paths.filter(mayBeSource), withoutEnding);
-  const source = new Set(
-    paths.filter((path) => !isTestPath(path) && !isRunnerConfig(path) && !tooling.test(path)),
-  );
-  // A set's iterator also visits what is added on the way, which makes this transitive.
-  for (const path of source) {
-    for (const specifier of files.get(path)?.imports ?? []) {
+  const source = paths.filter((path) => !isTestPath(path) && !isRunnerConfig(path) && !tooling.test(path));
+  return reachable(source, (path) =>
+    (files.get(path)?.imports ?? []).flatMap((specifier) => {
       const target = posix.join(posix.dirname(path), specifier);
-      const found = candidates.get(withoutEnding(target)) ?? candidates.get(posix.join(target, "index"));
-      for (const file of found ?? []) source.add(file);
-    }
-  }
-  return source;
+      return candidates.get(withoutEnding(target)) ?? candidates.get(posix.join(target, "index")) ?? [];
+    }),
+  );
 }

@@ -3,7 +3,7 @@ import { posix } from "node:path";
 import { workTree } from "#lib/sandbox/sandbox.ts";
 import type { DriverJob, JobOutput } from "./driver.ts";
 import { foldersAbove, isInside } from "./packages.ts";
-import { crash, hang, hasHung, type Reported } from "./results.ts";
+import { crash, hang, type Reported } from "./results.ts";
 import type { Runner, Suite } from "./runners/runner.ts";
 import { runners } from "./runners/runners.ts";
 import { quote, unquote } from "./shell.ts";
@@ -105,7 +105,7 @@ export function readJob(suite: Suite, files: string[], output: JobOutput): Repor
   const failures = tests.filter(({ status }) => status === "failed");
   const [file = ""] = files.length === 1 ? files : [];
   if (output.timedOut) {
-    return failures.some(hasHung) ? tests : [...tests, hang(file)];
+    return failures.some(({ hasHung }) => hasHung) ? tests : [...tests, hang(file)];
   }
   return output.code === 0 || failures.length > 0 ? tests : [...tests, crash(file, output.log.slice(-2000))];
 }

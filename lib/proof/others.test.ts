@@ -81,6 +81,8 @@ test.for([
   [["suite", "suite-2"], "Timeout of 2000ms exceeded.", "breaks"],
   [["suite"], "AssertionError: expected { timeout: 0 } to equal { timeout: 5 }", "flakySuite"],
   [["before-1"], "1 !== 2", "proven"],
+  [["suite", "suite-2", "control-2"], "used 12 MB", "proven"],
+  [["suite", "control-2"], "used 12 MB", "proven"],
 ])("an old test that fails in %s with `%s` gives %s", ([runs, message, reason]) => {
   const results = (row, _, name) =>
     goodFix(row).map((one) =>
@@ -122,4 +124,31 @@ test("a changed expectation is known by its name where the whole suite gives it 
     reason: "proven",
     notes: expect.arrayContaining(["Changed expectation: test/last.js > late"]),
   });
+});
+
+test("a failure that the base shares by chance is listed, and hides no real break", () => {
+  const planned = plan(project("node --test"), fix);
+  const results = (breaks) => (row, _, name) => [
+    ...goodFix(row),
+    result("test/old.js", "memory", !/suite|control-2/.test(name)),
+    result("test/old.js", "steady", !(breaks && row === "suite")),
+  ];
+  expect(judged(planned, results(false)).notes).toEqual([expect.stringMatching(/reliably.*> memory$/)]);
+  expect(judged(planned, results(true))).toMatchObject({ reason: "breaks", broken: [{ name: ["steady"] }] });
+});
+
+test.for([
+  ["leaves alone is no part of the evidence", "wait(1)", "proven"],
+  ["edits is flaky", "wait(2)", "flakyBefore"],
+])("in a changed file, a test that fails once and that the change %s", ([, body, reason]) => {
+  const timed = (code) => `test("timed", () => ${code});\n`;
+  const planned = plan(
+    { ...project("node --test"), "test/old.js": timed("wait(1)") },
+    { "lib.js": "fixed", "test/old.js": `${timed(body)}test("new", check);\n` },
+  );
+  const results = (row, _, name) => [
+    result("test/old.js", "timed", name !== "before-1"),
+    ...(/control|old-tests/.test(row) ? [] : [result("test/old.js", "new", row !== "before")]),
+  ];
+  expect(judged(planned, results).reason).toBe(reason);
 });

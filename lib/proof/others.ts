@@ -1,40 +1,50 @@
-/** The suite row: nothing that passed has broken, been silenced, or been edited to hide a break. */
+/** The suite row: nothing that passed has broken or been silenced. */
 import { type Judgement, type Judging, notesOn, runAll, type Trial } from "./judging.ts";
-import { isInside } from "./packages.ts";
+import { editsHold, oldTestsTrial } from "./old-tests.ts";
 import type { Plan } from "./plan.ts";
 import { asSeenIn } from "./red-green.ts";
 import {
+  failedIn,
   fileOf,
-  hasHung,
+  hasShrunk,
   hasTimedOut,
   idOf,
   inRun,
-  inSameFile,
   passedIn,
   type Run,
   type Test,
   titleOf,
   withStatus,
 } from "./results.ts";
-import { isExitCode } from "./runners/command.ts";
 import { runners } from "./runners/runners.ts";
-import { type Target, targetsOf, unitOf } from "./targets.ts";
-import { isNamedAsTest } from "./test-paths.ts";
+import { type Target, unitOf } from "./targets.ts";
 
 export type Baseline = { whole: Target[]; control: Run; before: Run; fixed: Test[]; limitMs: number };
 
-export function* othersHold(plan: Plan, baseline: Baseline): Judging<Judgement> {
-  const { whole, control, before, fixed, limitMs } = baseline;
-  const trial = (name: string): Trial => ({ name, row: "suite", targets: whole, limitMs });
-  const oldTests = oldTestsTrial(plan, baseline);
+export function* othersHold(plan: Plan, given: Baseline): Judging<Judgement> {
+  const { whole, fixed, limitMs } = given;
+  const trial = (name: string, row: Trial["row"] = "suite"): Trial => ({
+    name,
+    row,
+    targets: whole,
+    limitMs,
+  });
+  const oldTests = oldTestsTrial(plan, given);
   const [first, old] = yield* oldTests ? runAll(trial("suite"), oldTests) : runAll(trial("suite"));
 
-  const broken = brokenIn(first, baseline, plan);
-  const relapsedIn = (run: Run) => fixed.filter((test) => inRun(run, test)?.status === "failed");
+  const relapsedIn = (run: Run) => fixed.filter((test) => failedIn(run, test));
   const isRepeated =
-    relapsedIn(first).length === 0 && broken.some((test) => inRun(first, test)?.status === "failed");
-  // All of it again, since a break may show only after other tests.
-  const [suite] = isRepeated ? yield* runAll(trial("suite-2")) : [first];
+    relapsedIn(first).length === 0 && brokenIn(first, given, plan).some((test) => failedIn(first, test));
+  // All of it again, since a break may show only after other tests. The control shows what fails by chance.
+  const [suite, controlAgain] = isRepeated
+    ? yield* runAll(trial("suite-2"), trial("control-2", "control"))
+    : [first, given.control];
+  const erratic = withStatus(given.control, "passed").filter(
+    (test) => failedIn(controlAgain, test) && (failedIn(first, test) || failedIn(suite, test)),
+  );
+  const control = withFailed(given.control, erratic);
+  const baseline = { ...given, control };
+  const broken = brokenIn(first, baseline, plan);
 
   const relapsed = relapsedIn(suite).map(titleOf);
   const twice = new Set(brokenIn(suite, baseline, plan).map(idOf));
@@ -51,37 +61,12 @@ export function* othersHold(plan: Plan, baseline: Baseline): Judging<Judgement> 
     return { reason: "apart" };
 
   // Such a hang was there at the base too. The tests after it have run on neither side.
-  const hung = suite.tests.filter(hasHung);
+  const hung = suite.tests.filter(({ hasHung }) => hasHung);
   const isShared = ({ suite }: Test) => runners[plan.suites[suite]?.runner ?? "command"].sharesProcess;
   if (hung.some(isShared)) return { reason: "unfinished", broken: hung };
 
-  const gone = withStatus(control, "passed").filter((test) => !inRun(suite, test));
-  const isRerun = ({ suite, file }: Test) =>
-    oldTests?.targets.some((target) => target.suite === suite && (target.files?.includes(file) ?? true));
-  const lapsed = withStatus(control, "passed").filter((test) => {
-    const run = old && isRerun(test) ? old : suite;
-    return inRun(run, test) ? !passedIn(run, test) : !inRun(suite, test) && hasShrunk(test, control, run);
-  });
-  const asOld = (tests: Test[]) => tests.map((test) => asSeenIn(old ?? suite, test));
-
-  if (lapsed.some(isExitCode)) return { reason: "opaque", broken: asOld(lapsed) };
-  const removed = lapsed.filter((test) => !inRun(suite, test));
-  if (removed.length > 0) return { reason: "removed", broken: asOld(removed) };
-  // A test that expects the new behaviour fails without the fix. One that passes either way may be gutted.
-  // mocha gives a test that is defined after an `await` to whichever file is loading then.
-  const wasRed = ({ suite, name }: Test) =>
-    fixed.some((red) => red.suite === suite && `${red.name}` === `${name}`);
-  const passesBoth = (test: Test) =>
-    passedIn(before, test) || (inSameFile(before, test).length === 0 && !wasRed(test));
-  const { edited = [], changed = [] } = Object.groupBy(lapsed, (test) =>
-    passesBoth(test) ? "edited" : "changed",
-  );
-  const loosened = edited.filter((test) => !isAdjusted(test, plan));
-  if (loosened.length > 0) return { reason: "weakened", broken: asOld(loosened) };
-  // Tests that the old run never reached may be broken, and their edits may hide it.
-  const stopped = (old?.tests ?? []).filter((test) => test.unnamed && !inRun(control, test));
-  if (stopped.length > 0) return { reason: "unchecked", broken: stopped };
-  if (old?.failedAt) return { reason: "unchecked", logTail: old.logTail };
+  const edits = editsHold(plan, baseline, suite, old);
+  if (edits.reason !== "proven") return edits;
 
   const outside = fixed.filter(
     (test) => !test.unnamed && whole.some((target) => target.suite === test.suite) && !inRun(suite, test),
@@ -89,39 +74,16 @@ export function* othersHold(plan: Plan, baseline: Baseline): Judging<Judgement> 
   const notes = [
     ...notesOn("Hangs with and without the fix, so the rest of its file did not run", hung.map(titleOf)),
     ...notesOn("Timed out once, and passed when the suite ran again", broken.map(titleOf)),
-    ...notesOn("Changed expectation", changed.map(titleOf)),
-    ...notesOn("Broken by the fix, and adjusted to pass with or without it", edited.map(titleOf)),
-    ...notesOn("Removed or renamed", gone.map(titleOf)),
+    ...notesOn("Does not pass reliably at the base, so it counts against nobody", erratic.map(titleOf)),
+    ...(edits.notes ?? []),
     ...notesOn("Not run by the project's own test command", outside.map(titleOf)),
   ];
   return { reason: "proven", notes };
 }
 
-const isAdjusted = ({ suite, file, name }: Test, { clues, suites }: Plan) =>
-  clues.adjusted.some((edit) => unitOf(suites[suite], edit.file) === file && name.at(-1) === edit.title);
-
-/** The base's version of every test that the change's edits to the tests could have reached. */
-export function oldTestsTrial(
-  plan: Plan,
-  { whole, control, limitMs }: Omit<Baseline, "before" | "fixed">,
-): Trial | undefined {
-  const edited = plan.testFiles.filter(({ is, path }) => is !== "added" || !isNamedAsTest(path));
-  const reached = targetsOf(plan, edited, whole, control).flatMap(({ suite, files }) => {
-    const atBase = files?.filter((file) =>
-      control.tests.some((test) => test.suite === suite && test.file === file),
-    );
-    return atBase?.length === 0 ? [] : [{ suite, files: atBase }];
-  });
-  const targets = whole.flatMap((target) => {
-    const suite = plan.suites[target.suite];
-    const isExposed =
-      suite &&
-      ((plan.editsGuards && suite.role === "guard") ||
-        (runners[suite.runner].sharesProcess &&
-          plan.testFiles.some(({ path }) => isInside(suite.dir, path))));
-    return isExposed ? [target] : reached.filter((other) => other.suite === target.suite);
-  });
-  return targets.length > 0 ? { name: "old-tests", row: "old-tests", targets, limitMs } : undefined;
+function withFailed(run: Run, failed: Test[]): Run {
+  const tests = run.tests.map((test): Test => (failed.includes(test) ? { ...test, status: "failed" } : test));
+  return { ...run, tests };
 }
 
 function brokenIn(suite: Run, { control, before }: Baseline, plan: Plan): Test[] {
@@ -141,12 +103,6 @@ function brokenIn(suite: Run, { control, before }: Baseline, plan: Plan): Test[]
     return hasShrunk(test, control, suite) && !mayBeRemoved(test, plan, control);
   });
   return [...failing, ...silenced.map((test) => asSeenIn(suite, test))];
-}
-
-/** A file that has as many tests as before has only renamed some, as it does if a name holds a date. */
-function hasShrunk(test: Test, from: Run, to: Run): boolean {
-  const count = (run: Run) => inSameFile(run, test).filter(({ status }) => status === "passed").length;
-  return count(to) < count(from);
 }
 
 /** Whether the change deleted lines from the test's file, or from a fixture that it may come from. */

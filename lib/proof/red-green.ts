@@ -3,6 +3,7 @@ import { excuseFor } from "./excuses.ts";
 import { type Judgement, type Judging, notesOn, runAll, type Trial } from "./judging.ts";
 import type { Plan } from "./plan.ts";
 import {
+  failedIn,
   hasTimedOut,
   inRun,
   inSameFile,
@@ -30,7 +31,7 @@ export function* redThenGreen(
   const newFailures = (run: Run) =>
     withStatus(run, "failed").filter((test) => {
       const isElsewhere = test.unnamed === "diagnostic" && !isInChangedFile(test, plan);
-      return !isElsewhere && inRun(control, test)?.status !== "failed";
+      return !isElsewhere && !failedIn(control, test);
     });
 
   // After a run of the whole suite, the repeat can keep to the files that failed.
@@ -46,12 +47,11 @@ export function* redThenGreen(
   const [again] = wasMissed ? yield* runAll(trial("before", 3, focus)) : [second];
 
   const isSteady = (test: Test) =>
-    inRun(second, test)?.status !== "passed" &&
-    [before, again].every((run) => inRun(run, test)?.status === "failed");
+    inRun(second, test)?.status !== "passed" && [before, again].every((run) => failedIn(run, test));
   const failures = seen.filter(isSteady);
-  // An old test's slip is no part of the evidence, if it was only slow or the change leaves its file alone.
+  // An old test's slip is no part of the evidence, if it was only slow or the change leaves it alone.
   const isBystander = (test: Test) =>
-    (hasTimedOut(test) || (test.file !== "" && !isInChangedFile(test, plan))) &&
+    (hasTimedOut(test) || (test.file !== "" && !isEdited(test, plan))) &&
     passedIn(control, test) &&
     (passedIn(before, test) || passedIn(again, test));
   const unsteady = [...seen, ...newFailures(again)].filter(
@@ -110,6 +110,14 @@ export function asSeenIn(run: Run, test: Test): Test {
 
 function isInChangedFile(test: Test, plan: Plan): boolean {
   return plan.testFiles.some(({ path }) => unitOf(plan.suites[test.suite], path) === test.file);
+}
+
+/** Where a changed file shows no test with a new text, what changed may reach any of them. */
+function isEdited(test: Test, plan: Plan): boolean {
+  const edits = plan.clues.edited.filter(({ file }) => unitOf(plan.suites[test.suite], file) === test.file);
+  return edits.length > 0
+    ? edits.some(({ title }) => test.name.includes(title))
+    : isInChangedFile(test, plan);
 }
 
 function whyNoFailure(plan: Plan, control: Run, before: Run): Judgement["reason"] {

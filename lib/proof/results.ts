@@ -13,6 +13,8 @@ export type Reported = {
   message?: string | undefined;
   /** A failure that is no test of the project's. It has passed when a later run lacks it. */
   unnamed?: "crash" | "hang" | "diagnostic";
+  /** Set if Docket ended the run during this test. */
+  hasHung?: true;
 };
 
 export type Test = Reported & {
@@ -42,7 +44,7 @@ export function crash(file: string, message: string): Reported {
 
 export function hang(file: string): Reported {
   const message = "The tests did not finish within the time limit.";
-  return { file, name: ["(time limit)"], status: "failed", message, unnamed: "hang" };
+  return { file, name: ["(time limit)"], status: "failed", message, unnamed: "hang", hasHung: true };
 }
 
 const maxMessage = 2000;
@@ -95,6 +97,8 @@ function indexOf(run: Run): Index {
 export const inRun = (run: Run, test: Test) => indexOf(run).byId.get(idOf(test))?.[0];
 export const inSameFile = (run: Run, test: Test) => indexOf(run).byFile.get(fileOf(test)) ?? [];
 
+export const failedIn = (run: Run, test: Test) => inRun(run, test)?.status === "failed";
+
 export function passedIn(run: Run, test: Test): boolean {
   if (!test.unnamed) return inRun(run, test)?.status === "passed";
   const isBeside = (other: Test) =>
@@ -111,9 +115,11 @@ export const unpack = (packed: string): Run =>
 const timeOut =
   /^(\w*Error: )?(thrown: ")?(Timeout of \d+ms exceeded|Exceeded timeout of|Timeout - Async|(The )?(test|hook) timed out|timeout!)/i;
 
-/** Whether Docket ended the run during this test. */
-export const hasHung = ({ message = "" }: Reported) =>
-  /^The tests? did not finish within the time limit/m.test(message);
-
 /** Whether a test was stopped at a time limit, as it may be on a busy machine. */
-export const hasTimedOut = (test: Test) => hasHung(test) || timeOut.test(test.message ?? "");
+export const hasTimedOut = (test: Test) => test.hasHung || timeOut.test(test.message ?? "");
+
+/** A file that has as many tests as before has only renamed some, as it does if a name holds a date. */
+export function hasShrunk(test: Test, from: Run, to: Run): boolean {
+  const count = (run: Run) => inSameFile(run, test).filter(({ status }) => status === "passed").length;
+  return count(to) < count(from);
+}

@@ -1,5 +1,6 @@
 /** Finds, from the base's own files, how the project runs the tests that a change concerns. */
 import { posix } from "node:path";
+import { reachable } from "#lib/config/reachable.ts";
 import type { ProjectSettings } from "#lib/workspace/types.ts";
 import type { Change } from "./changes.ts";
 import type { Tree } from "./inspect.ts";
@@ -55,16 +56,14 @@ function suitesOfPackages(
   // In a monorepo, a changeset or a setting at the root is no change to the root's package.
   const isCode = (path: string) =>
     ownerOf(path) !== "." || (isScript(path) && !/(^|\/)\.|\.config\./.test(path));
-  const dirs = new Set(
-    tests.length > 0 ? [...tests, ...changed.filter(isCode)].map(ownerOf) : [".", ...changed.map(ownerOf)],
-  );
-  // A set's iterator also visits what is added on the way, which makes this transitive.
-  for (const dir of dirs) {
-    for (const [other, manifest] of packages) {
+  const owners =
+    tests.length > 0 ? [...tests, ...changed.filter(isCode)].map(ownerOf) : [".", ...changed.map(ownerOf)];
+  const dirs = reachable(owners, (dir) =>
+    [...packages].flatMap(([other, manifest]) => {
       const dependsOnIt = dependenciesOf(manifest).includes(packages.get(dir)?.name ?? "");
-      if (suite === "all" || (suite === undefined && dependsOnIt)) dirs.add(other);
-    }
-  }
+      return suite === "all" || (suite === undefined && dependsOnIt) ? [other] : [];
+    }),
+  );
   // The root's tests can use any workspace without declaring it.
   if (suite === undefined && changed.length > tests.length) dirs.add(".");
   return [...dirs].flatMap((dir) => {

@@ -1,10 +1,11 @@
 /** From a plan and its runs to a verdict. */
 import { type Judgement, type Judging, runAll } from "./judging.ts";
-import { oldTestsTrial, othersHold } from "./others.ts";
+import { oldTestsTrial } from "./old-tests.ts";
+import { othersHold } from "./others.ts";
 import { isInside } from "./packages.ts";
 import type { Plan } from "./plan.ts";
 import { type Outcome, redThenGreen } from "./red-green.ts";
-import { hasHung, inRun, type Run, withStatus } from "./results.ts";
+import { inRun, type Run, withStatus } from "./results.ts";
 import { suitesFor, type Target, targetsOf } from "./targets.ts";
 import { isTypeTest } from "./test-paths.ts";
 
@@ -26,7 +27,7 @@ export function* judge(plan: Plan): Judging<Judgement> {
   const holdsTests = ({ suite }: Target) =>
     present.some(({ path }) => isInside(plan.suites[suite]?.dir ?? ".", path));
   if (needsRunner && !main.some(holdsTests)) {
-    const hung = control.tests.some(hasHung);
+    const hung = control.tests.some(({ hasHung }) => hasHung);
     const [failure] = withStatus(control, "failed");
     const logTail = [control.logTail, failure?.message].find(Boolean) ?? "The test command found no tests.";
     return { reason: hung ? "controlHung" : "control", logTail };

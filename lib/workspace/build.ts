@@ -33,6 +33,12 @@ function buildOf({ scripts }: Manifest, manager: Manager): string | undefined {
   return building.length < parts.length ? building.join(" && ") || undefined : hook && run(hook);
 }
 
+function buildIn(folder: string, packages: Map<string, Manifest>, manager: Manager): string | undefined {
+  const manifest = packages.get(folder);
+  const own = manifest && buildOf(manifest, manager);
+  return own && inFolder(folder, own);
+}
+
 /** What the `test` script compiles first, when it then runs tests from the output. */
 function compiledTests(folder: string, { scripts }: Manifest, isBuilt: (path: string) => boolean): string[] {
   const parts = testParts(scripts);
@@ -46,7 +52,6 @@ function compiledTests(folder: string, { scripts }: Manifest, isBuilt: (path: st
 export function findBuild(survey: Survey, manager: Manager, focus?: Focus): string | undefined {
   const packages = packagesOf(survey);
   const isBuilt = builtPaths(survey);
-  const root = packages.get(".");
 
   const touched = [...new Set(focus?.changed.map((path) => ownerOf(path, packages)))].filter(
     (folder) => folder !== ".",
@@ -54,13 +59,12 @@ export function findBuild(survey: Survey, manager: Manager, focus?: Focus): stri
   const essential =
     touched.length > 0 ? [...touched, ...packagesToBuild(survey, packages, touched)] : undefined;
   const builds = packagesToBuild(survey, packages, focus?.tested).map((folder) => {
-    const manifest = packages.get(folder);
-    const own = manifest && buildOf(manifest, manager);
-    if (!own || (essential?.includes(folder) ?? true)) return own && inFolder(folder, own);
-    return `{ ${inFolder(folder, own)} || note ${quote(`${unbuiltNote}${folder}`)}; }`;
+    const own = buildIn(folder, packages, manager);
+    if (!own || (essential?.includes(folder) ?? true)) return own;
+    return `{ ${own} || note ${quote(`${unbuiltNote}${folder}`)}; }`;
   });
   // A workspace with no build of its own is built from the root, with all the others.
-  const fromRoot = builds.includes(undefined) && root && buildOf(root, manager);
+  const fromRoot = builds.includes(undefined) && buildIn(".", packages, manager);
   const tests = [...packages].flatMap(([folder, manifest]) =>
     compiledTests(folder, manifest, isBuilt).map((command) => inFolder(folder, command)),
   );
@@ -71,11 +75,6 @@ export function findBuild(survey: Survey, manager: Manager, focus?: Focus): stri
 
 export function findWholeBuild(survey: Survey, manager: Manager, focus?: Focus): string {
   const packages = packagesOf(survey);
-  const buildsIn = (folders: string[]) =>
-    [...new Set(folders)].flatMap((folder) => {
-      const manifest = packages.get(folder);
-      const own = manifest && buildOf(manifest, manager);
-      return own ? [inFolder(folder, own)] : [];
-    });
-  return buildsIn(["."]).join("") || buildsIn(focus?.tested ?? []).join(" && ");
+  const tested = [...new Set(focus?.tested)].flatMap((folder) => buildIn(folder, packages, manager) ?? []);
+  return buildIn(".", packages, manager) ?? tested.join(" && ");
 }

@@ -1,6 +1,7 @@
 /** Finds the packages whose built files the tests load. */
 import { posix } from "node:path";
 import ignore from "ignore";
+import { reachable } from "#lib/config/reachable.ts";
 import { dependenciesOf, ownerOf } from "./packages.ts";
 import type { Manifest, Survey } from "./survey.ts";
 
@@ -67,13 +68,8 @@ export function packagesToBuild(survey: Survey, packages: Map<string, Manifest>,
     const manifest = packages.get(folder);
     return Object.keys(manifest ? pick(manifest) : {}).flatMap((name) => folders.get(name) ?? []);
   };
-  const runsOn = (folder: string, other: string) => {
-    // A set's iterator also visits what is added on the way, which makes this transitive.
-    const reached = new Set([folder]);
-    for (const one of reached)
-      for (const used of uses(one, ({ dependencies }) => dependencies)) reached.add(used);
-    return reached.has(other);
-  };
+  const runsOn = (folder: string, other: string) =>
+    reachable([folder], (one) => uses(one, ({ dependencies }) => dependencies)).has(other);
 
   const byName = !mapsToSource(survey);
   const needed = new Set<string>();

@@ -3,7 +3,14 @@ import { workTree } from "#lib/sandbox/sandbox.ts";
 import { disarmHooks } from "./hooks.ts";
 import { dropTarballs, inNode, redirectLockfiles } from "./lockfiles.ts";
 import { commandsOf, type Manager, managerEnv, prepareManager } from "./managers.ts";
-import { dependenciesOf, impliedWorkspaces, installInputs, lockfiles, packagesOf } from "./packages.ts";
+import {
+  dependenciesOf,
+  hasLockfile,
+  impliedWorkspaces,
+  installInputs,
+  lockfiles,
+  packagesOf,
+} from "./packages.ts";
 import type { Recipe } from "./recipe.ts";
 import { quote } from "./shell.ts";
 import { hideSource } from "./source-use.ts";
@@ -52,12 +59,11 @@ export function nodeRecipe(survey: Survey, manager: Manager, project: ProjectSet
   const folders = [...packagesOf(survey).keys()];
   const { inputs, covered } = installInputs(survey, manager.name !== "npm");
   const implied = impliedWorkspaces(survey);
-  const hasLockfile = lockfiles.some((file) => survey.files.has(file));
   return {
     ...bare,
     registry: "npm",
     prepare: `${installEnv}${prepareManager(manager)}
-      ${hasLockfile ? inNode(redirectLockfiles, lockfiles, project.registries ?? []) : ""}`,
+      ${hasLockfile(survey) ? inNode(redirectLockfiles, lockfiles, project.registries ?? []) : ""}`,
     install: `
       ${implied ? `npm pkg set --json ${quote(`workspaces=${JSON.stringify(implied)}`)}` : ""}
       export npm_config_logs_dir=${logs}

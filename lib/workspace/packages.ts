@@ -140,3 +140,5 @@ export function installInputs(survey: Survey, copiesFolders: boolean): Pick<Reci
   const broken = packages.has(".") ? null : survey.files.get("package.json");
   return { inputs: { manifests, files, broken }, covered };
 }
+
+export const hasLockfile = ({ files }: Survey) => lockfiles.some((file) => files.has(file));

@@ -7,7 +7,7 @@ import { goRecipe } from "./go.ts";
 import { findHooks } from "./hooks.ts";
 import { type Manager, managerOf } from "./managers.ts";
 import { nodeRecipe } from "./node.ts";
-import { lockfiles } from "./packages.ts";
+import { hasLockfile, lockfiles } from "./packages.ts";
 import { pythonRecipe } from "./python.ts";
 import { type Recipe, tools } from "./recipe.ts";
 import { quote } from "./shell.ts";
@@ -99,7 +99,7 @@ export async function planFor(
   // JavaScript's comes last, since it ends with the source hidden.
   const usual = recipes.toReversed().map((recipe) => recipe.install);
   const installs = own === undefined ? usual : own ? [watchSource(covered, `bash -ec ${quote(own)}`)] : [];
-  const isLocked = manager.name !== "npm" || lockfiles.some((file) => survey.files.has(file));
+  const isLocked = manager.name !== "npm" || hasLockfile(survey);
   const before = isLocked ? undefined : asOf;
   const install = [
     ...(before ? [`export npm_config_before=${before}`] : []),

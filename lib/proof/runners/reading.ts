@@ -18,10 +18,13 @@ export function parseJsonLines<Shape>(text: string, shape: z.ZodType<Shape>): Sh
 
 /** The failure of the test that was running when the process ended. */
 export function cutShort(file: string, name: string[], { timedOut, code, log }: Output): Reported {
-  const message = timedOut
-    ? "The test did not finish within the time limit."
-    : `The process ended during this test, with exit code ${code}.\n${log.slice(-1800)}`;
-  return { file, name, status: "failed", message };
+  const failed = { file, name, status: "failed" } as const;
+  return timedOut
+    ? { ...failed, message: "The test did not finish within the time limit.", hasHung: true }
+    : {
+        ...failed,
+        message: `The process ended during this test, with exit code ${code}.\n${log.slice(-1800)}`,
+      };
 }
 
 const eventLine = z.object({
