@@ -152,3 +152,9 @@ test.for([
   ];
   expect(judged(planned, results).reason).toBe(reason);
 });
+
+test("a new test that nothing ran has not passed, even if its fixture came with it", () => {
+  const change = { "lib.js": "fixed", "test/7/test.js": "new", "test/7/routes/a.js": "route" };
+  const results = () => [result("test/old.js", "old", true)];
+  expect(judged(plan(project("jest"), change), results).reason).toBe("neverRan");
+});

@@ -207,3 +207,11 @@ test("a file that nyc preloads cannot be the fix", () => {
   };
   expect(plan(base, { "register.js": "patches", "test/a.test.js": "new" }).changesSource).toBe(false);
 });
+
+test("borp's settings name the files where its command does not", () => {
+  const base = {
+    "package.json": { scripts: { test: "borp -C" } },
+    ".borp.yaml": "files:\n  - test/*/a.js\n",
+  };
+  expect(plan(base, { "test/new/a.js": "new" }).suites).toMatchObject([{ paths: ["'test/*/a.js'"] }]);
+});

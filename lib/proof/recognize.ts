@@ -1,5 +1,6 @@
 /** Finds the test runner in one command of a script. */
 import { posix } from "node:path";
+import { asNodeTest } from "./borp.ts";
 import type { RunnerName, Suite } from "./runners/runner.ts";
 import { runners } from "./runners/runners.ts";
 import type { Invocation } from "./scripts.ts";
@@ -19,15 +20,10 @@ const programOf = (word = "") =>
     unquote(word),
   )?.[1] ?? posix.basename(unquote(word)).replace(/\.[cm]?js$/, "");
 
-/** Programs that only find test files and hand them to `node:test`. */
 function withoutFrontEnd(words: string[]): string[] {
   const at = words.findIndex((word) => /^(borp|bnt)$/.test(word));
-  if (at < 0 || (at > 0 && !wrapper.test(programOf(words[0])))) return words;
-  const paths = words.filter((word, index) => {
-    const isValue = /^(-[ir]|--(ignore|reporter|coverage-exclude))$/.test(words[index - 1] ?? "");
-    return index > at && !isValue && /^(?!-).*[./]/.test(word);
-  });
-  return ["node", "--test", ...(paths.length > 0 ? paths : ["'**/*.test.?(c|m)[jt]s'"])];
+  const isStarted = at === 0 || (at > 0 && wrapper.test(programOf(words[0])));
+  return isStarted ? asNodeTest(words.slice(at + 1)) : words;
 }
 
 export function recognize({ dir, env, words: written }: Invocation): Suite | undefined {

@@ -128,6 +128,8 @@ function whyNoFailure(plan: Plan, control: Run, before: Run): Judgement["reason"
   const changed = before.tests.filter((test) => !test.file || isInChangedFile(test, plan));
   if (changed.some(({ status }) => status === "failed")) return "alreadyFailing";
   if (changed.some(({ status }) => status === "passed")) return "passes";
-  const areFixtures = plan.testFiles.some(({ path }) => !isNamedAsTest(path) && !isTypeTest(path));
+  const paths = plan.testFiles.filter(({ is }) => is !== "deleted").map(({ path }) => path);
+  const areFixtures =
+    !paths.every(isTypeTest) && !paths.some((path) => isNamedAsTest(path) && !isTypeTest(path));
   return areFixtures && withStatus(before, "passed").length > 0 ? "passes" : "neverRan";
 }

@@ -2,6 +2,7 @@
 import { posix } from "node:path";
 import { reachable } from "#lib/config/reachable.ts";
 import type { ProjectSettings } from "#lib/workspace/types.ts";
+import { withBorpFiles } from "./borp.ts";
 import type { Change } from "./changes.ts";
 import type { Tree } from "./inspect.ts";
 import { dependenciesOf } from "./manifest.ts";
@@ -21,7 +22,10 @@ import {
 /** Every path that a change touches, and those of them that belong to the tests. */
 export type Touched = { changed: string[]; tests: string[] };
 
-export function findSuites(base: Tree, touched: Touched, project: ProjectSettings): Suite[] {
+export const findSuites = (base: Tree, touched: Touched, project: ProjectSettings) =>
+  suitesAsWritten(base, touched, project).map((suite) => withBorpFiles(suite, base));
+
+function suitesAsWritten(base: Tree, touched: Touched, project: ProjectSettings): Suite[] {
   const packages = packagesOf(base);
   const { tests } = touched;
   if (project.test) return suitesOfCommand(project.test, packages, tests);

@@ -46,8 +46,11 @@ test("source that imports its own package by name needs the build, and an exampl
   expect(await buildOf({ ...files, "examples/src/a.ts": importing })).toBeUndefined();
 });
 
-test("a hook that tests and then builds only builds", async () => {
-  const manifest = { ...library["package.json"], scripts: { prepublishOnly: "npm test && npm run gen" } };
+test.for([
+  { prepublishOnly: "npm test && npm run gen" },
+  { prebuild: "npm run gen", build: "npm run lint && npm test" },
+])("a script that also tests only builds: %o", async (scripts) => {
+  const manifest = { ...library["package.json"], scripts };
   expect(await buildOf({ ...library, "package.json": manifest, "test/a.js": 'import "lib"' })).toBe(
     "npm run gen",
   );

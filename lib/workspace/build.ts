@@ -16,21 +16,24 @@ const buildScript = /^(npm run|pnpm( run)?|yarn( run)?|bun run|run-[sp]) (build|
 const compiles = (part: string) => compiler.test(part) || buildScript.test(part);
 const testParts = ({ pretest, test }: Manifest["scripts"]) => [...partsOf(pretest), ...partsOf(test)];
 
-const checks = /^((npm|pnpm|yarn|bun)( run)? (test|t|lint|check)\b|vitest|jest|mocha|ava|eslint)/;
+const runsTests = /^((npm|pnpm|yarn|bun)( run)? (test|t)|vitest|jest|mocha|ava)\b/;
+const lints = /^((npm|pnpm|yarn|bun)( run)? (lint|check)|eslint)\b/;
+const isCheck = (part: string) => runsTests.test(part) || lints.test(part);
 
 function buildOf({ scripts }: Manifest, manager: Manager): string | undefined {
-  const run = (name: string) => `${manager.name} run ${name}`;
   const before = testParts(scripts).filter(compiles);
   // Where `build` only calls what the tests call, its `prebuild` and `postbuild` are for a release.
   const isAlias = (script = "") => buildScript.test(script) && before.includes(script);
   const named = ["build", "compile"].find((name) => scripts[name] && !isAlias(scripts[name]));
-  if (named) return run(named);
-  if (before.length > 0) return before.join(" && ");
+  if (!named && before.length > 0) return before.join(" && ");
   const hook = ["prepare", "prepack", "prepublish", "prepublishOnly"].find((name) => doesWork(scripts[name]));
-  // A hook may run the tests before it builds, and those fail where the bug is.
-  const parts = partsOf(hook && scripts[hook]);
-  const building = parts.filter((part) => !checks.test(part));
-  return building.length < parts.length ? building.join(" && ") || undefined : hook && run(hook);
+  const name = named ?? hook;
+  if (!name) return undefined;
+  // A script may also run the tests, and those fail where the bug is.
+  const parts = [`pre${name}`, name, `post${name}`].flatMap((one) => partsOf(scripts[one])).filter(Boolean);
+  if (!parts.some((part) => (named ? runsTests.test(part) : isCheck(part))))
+    return `${manager.name} run ${name}`;
+  return parts.filter((part) => !isCheck(part)).join(" && ") || undefined;
 }
 
 function buildIn(folder: string, packages: Map<string, Manifest>, manager: Manager): string | undefined {

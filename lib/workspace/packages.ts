@@ -12,7 +12,7 @@ const workspaceList = z
   .union([globs, z.object({ packages: globs }).transform(({ packages }) => packages)])
   .catch([]);
 
-function parseYaml(source: string | undefined): unknown {
+export function parseYaml(source: string | undefined): unknown {
   try {
     return parse(source ?? "");
   } catch {

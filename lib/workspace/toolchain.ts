@@ -34,6 +34,8 @@ export function nodePin(survey: Survey): Wish | undefined {
 /** Node 18 got long-term support in October 2022, and the next even version in each October since. */
 function supportedOn(day: string): string {
   const years = Number(day.slice(0, 4)) - 2022 - Number(day.slice(5, 7) < "11");
+  // In March 2025, Node 20.19 joined later versions in guessing whether a file is a module, which breaks many loaders.
+  if (years > 0 && day < "2025-03") return "20.18";
   return `${oldestPinned + 2 * Math.max(0, years)}`;
 }
 
