@@ -11,6 +11,7 @@ test.for([
     "npx tape 'test/**/*.js'",
   ],
   [{ test: "nyc --require esm mocha" }, "NODE_OPTIONS='--require esm' npx mocha"],
+  [{ test: "with-secrets -e test -- mocha test/a.js" }, "npx with-secrets -e test -- mocha test/a.js"],
   [{ test: "c8 borp -C --reporter ./dots.js" }, "node --test '**/*.test.?(c|m)[jt]s'"],
   [{ test: "nyc --all yarn _test", _test: "mocha -r ./a.js test" }, "npx mocha -r ./a.js test"],
   [{ test: "cross-env TZ=UTC yarn unit --coverage", unit: "jest -w 2" }, "TZ=UTC npx jest -w 2"],

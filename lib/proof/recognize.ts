@@ -9,7 +9,7 @@ import { isAssignment, unquote } from "./shell.ts";
 /** Programs that only find the runner, or measure its coverage. */
 const wrapper = /^(nyc|c8|istanbul|npx|pnpx|bunx|npm|pnpm|yarn|time|uv|poetry|coverage)$/;
 /** Programs that the runner needs around it. */
-const launcher = /^(node|tsx|ts-node|babel-node|dotenv|xvfb-run|python3?)$/;
+const launcher = /^(node|tsx|ts-node|babel-node|dotenvx?|env-cmd|xvfb-run|python3?)$/;
 
 /** Programs whose `test` command is jest, with settings of their own. */
 const toolkit = /^(react-scripts|kcd-scripts|craco|tsdx|dts)$/;
@@ -30,12 +30,15 @@ export function recognize({ dir, env, words: written }: Invocation): Suite | und
   const words = withoutFrontEnd(written);
   const first = programOf(words[0]);
   const isWrapped = wrapper.test(first);
-  const candidates = isWrapped || launcher.test(first) ? words.keys() : [0];
+  // Any other program that starts one runner after `--` is kept around it.
+  const afterDashes = /^(lerna|turbo|nx)$/.test(first) ? 0 : words.indexOf("--") + 1;
+  const candidates = isWrapped || launcher.test(first) ? words.keys() : [0, afterDashes];
   for (const at of candidates) {
     const runner = runnerAt(words, at);
     if (!runner) continue;
-    const launcherAt = words.findIndex((word) => launcher.test(programOf(word)));
-    const start = launcherAt >= 0 && launcherAt < at ? launcherAt : at;
+    const start = isWrapped
+      ? words.findIndex((word, index) => index === at || launcher.test(programOf(word)))
+      : 0;
     const isToolkit = toolkit.test(programOf(words[at]));
     const end = runner === "go" || isToolkit ? at + 2 : at + 1;
     const { options, paths } = sortArguments(runner, words.slice(end));

@@ -6,7 +6,7 @@ import { type Reason, reasons } from "./reasons.ts";
 import type { Recorded } from "./report.ts";
 import { withStatus } from "./results.ts";
 import { quote } from "./shell.ts";
-import type { ProofRequest } from "./types.ts";
+import type { Proof, ProofRequest } from "./types.ts";
 
 /** `unbuilt` goes on past a build that fails, `whole` runs the project's own, and `dated` goes back in time. */
 export type Remedy = "unbuilt" | "whole" | "dated";
@@ -15,6 +15,7 @@ type Failure = { reason: Reason; plan: Plan; request: ProofRequest; tree: Worksp
 
 const wentOn = "The build fails with and without the fix. The tests ran on what it left.";
 const mayLackBuild: Reason[] = ["control", "alreadyFailing", "neverRan"];
+const mayBeDated: Reason[] = ["control", "alreadyFailing", "unloadable"];
 const dayMs = 86_400_000;
 
 /** What may help, in order, where the first try ended for `reason`. `tree` is how it made the base. */
@@ -26,7 +27,8 @@ export function remediesFor({ reason, plan, request, tree }: Failure, [first]: R
     // A build may fail at a step that no test needs, such as a type check against newer types.
     unbuilt: choosesBuild && failedAt === "build" && plan.changesSource,
     whole: choosesBuild && mayLackBuild.includes(reason) && ![null, tree.build].includes(tree.wholeBuild),
-    dated: isOld && tree.drifts && (reason === "control" || failedAt === "build" || failedAt === "install"),
+    dated:
+      isOld && tree.drifts && (mayBeDated.includes(reason) || failedAt === "build" || failedAt === "install"),
   };
   return (Object.keys(helps) as Remedy[]).filter((remedy) => helps[remedy]);
 }
@@ -40,10 +42,11 @@ export function withRemedy(tree: WorkspacePlan, remedy: Remedy | undefined): Wor
   return { ...tree, build: build && `{ ${build}; } || note ${quote(wentOn)}` };
 }
 
-export function hasHelped({ reason }: Judgement, recorded: Recorded[]): boolean {
+export function hasHelped({ reason }: Judgement, recorded: Recorded[], first: Proof): boolean {
   const failed = recorded.filter(({ setup }) => setup.notes.includes(wentOn));
   const [control] = failed;
-  if (!control) return reasons[reason][0] !== "environment-failed";
+  const [verdict, wording] = reasons[reason];
+  if (!control) return verdict !== "environment-failed" && wording !== first.reason;
   // Only a control with no failure shows that the tests lack nothing. Mending the build is no fix.
   return (
     reason === "proven" && failed.length === recorded.length && withStatus(control.run, "failed").length === 0

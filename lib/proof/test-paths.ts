@@ -37,6 +37,8 @@ export function isBabelConfig(path: string): boolean {
 export function isTypeTest(path: string): boolean {
   return (
     /\.[cm]?tsx?$/.test(path) &&
-    /\.(test-d|spec-d|tst)\.|(^|\/)(test-d(ts)?|(types?|dts)[-_]tests?|test[-_]?types)\//.test(path)
+    /\.(test-d|spec-d|tst)\.|(^|\/)(test-d(ts)?|(types?|dts)[-_]tests?|test[-_]?types)\/|^(types|typings)\/tests?\.tsx?$/.test(
+      path,
+    )
   );
 }

@@ -126,6 +126,19 @@ describe("hard cases", () => {
     expect([proof.verdict, names(proof.failedBefore)]).toEqual(["proven", ["test/abs.test.js > negates"]]);
   });
 
+  test("a failure that leaves a server open is no hang", async () => {
+    const serves = `test("serves", () => {
+      const server = require("net").createServer().listen(0, "127.0.0.1");
+      assert.strictEqual(lib.abs(-1), 1);
+      server.close();
+    });`;
+    const proof = await sample().prove({ "test/server.test.js": nodeTests(serves) });
+    expect([proof.verdict, names(proof.failedBefore)]).toEqual([
+      "reproduced",
+      ["test/server.test.js > serves"],
+    ]);
+  });
+
   test("two time-outs at the base and a quick pass at the head are a proof", async () => {
     const loops = library.buggy.replace("=> n;", "=> { while (n < 0); return n; };");
     const proof = await sample({ "lib.js": loops }).prove(goodFix, { timeoutMs: 6000 });

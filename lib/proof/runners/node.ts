@@ -25,18 +25,27 @@ if (NODE_TEST_CONTEXT && !process.env.DOCKET_WITNESS) {
     if (test?.parent && test.constructor.name === "Test") write({ type: "enter", open: namesOf(test) });
   };
   require("node:async_hooks").createHook({ init, before }).enable();
+  const ofKind = (kind) => [...tests.values()].filter((test) => test.parent && kind.test(test.constructor.name));
+  const resultOf = (test) => {
+    const { cause, failureType = "subtestsFailed" } = test.error ?? {};
+    const isSkipped = test.skipped || test.isTodo || test.expectFailure || failureType === "cancelledByParent";
+    if (isSkipped || failureType === "subtestsFailed") return { name: namesOf(test), status: isSkipped ? "skipped" : "passed" };
+    return { name: namesOf(test), status: "failed", message: String(cause?.stack ?? cause ?? test.error) };
+  };
   process.on("exit", () => {
     const open = [...tests.values()].findLast((test) => test.parent && test.startTime && !test.endTime);
     if (open) write({ type: "exit", open: namesOf(open) });
-    const ended = [...tests.values()].filter((test) => test.parent && test.endTime && test.constructor.name === "Test");
-    const resultOf = (test) => {
-      const { cause, failureType = "subtestsFailed" } = test.error ?? {};
-      const isSkipped = test.skipped || test.isTodo || test.expectFailure || failureType === "cancelledByParent";
-      if (isSkipped || failureType === "subtestsFailed") return { name: namesOf(test), status: isSkipped ? "skipped" : "passed" };
-      return { name: namesOf(test), status: "failed", message: String(cause?.stack ?? cause ?? test.error) };
-    };
-    write({ type: "results", results: ended.map(resultOf) });
+    write({ type: "results", results: ofKind(/^Test$/).filter((test) => test.endTime).map(resultOf) });
   });
+
+  // A test that fails often skips its last line, which closes a server. Without a failure, staying on is a hang.
+  let seen = 0;
+  setInterval(() => {
+    const all = ofKind(/^(Test|Suite)$/);
+    const isOver = all.every((test) => test.endTime) && all.some((test) => resultOf(test).status === "failed");
+    if (isOver && seen === all.length) process.exit(1);
+    seen = isOver ? all.length : 0;
+  }, 3000).unref();
 }
 
 module.exports = async function* (events) {
