@@ -158,3 +158,18 @@ test("a new test that nothing ran has not passed, even if its fixture came with 
   const results = () => [result("test/old.js", "old", true)];
   expect(judged(plan(project("jest"), change), results).reason).toBe("neverRan");
 });
+
+test.for([
+  ["that the runner leaves out proves nothing", 'test("loads", () => load({ bun: true }));', "neverRan"],
+  ["that is only meant to compile is evidence", "load({ bun: true });", "proven"],
+])("a type error in a test %s", ([, text, reason]) => {
+  const manifest = { scripts: { test: "vitest" }, devDependencies: { typescript: "*" } };
+  const planned = plan({ "package.json": manifest }, { "lib.ts": "fixed", "bun/a.test.ts": text });
+  const diagnostic = { ...result("bun/a.test.ts", "TS2353", false), unnamed: "diagnostic" };
+  const types = (row) => [
+    result("bun/a.test.ts", "(checked)", true),
+    ...(row === "before" ? [diagnostic] : []),
+  ];
+  const results = (row, suite) => (suite === 0 ? [result("test/old.js", "old", true)] : types(row));
+  expect(judged(planned, results).reason).toBe(reason);
+});

@@ -48,7 +48,10 @@ export function* judge(plan: Plan): Judging<Judgement> {
   const isTypeError =
     outcome.reason === "unloadable" &&
     outcome.failedBefore?.some(({ message = "" }) => /\bTS\d{4}\b/.test(message));
-  if (isTypeError || (!outcome.failedBefore && outcome.reason !== "flakyBefore")) {
+  // That a test now compiles says nothing of checks that were meant to run, and never did.
+  const wasToRun = !onlyTypes && !plan.clues.assertsTypes && plan.clues.edited.length > 0;
+  const isOpen = outcome.reason === "flakyBefore" || (wasToRun && outcome.reason !== "passes");
+  if (isTypeError || (!outcome.failedBefore && !isOpen)) {
     outcome = (yield* checkTypes(plan, onlyTypes)) ?? outcome;
   }
 

@@ -220,6 +220,18 @@ test("runner settings that leave a broken test out are breaks-others", async () 
   expect([proof.verdict, names(proof.broken)]).toEqual(["breaks-others", ["test/double.test.js > doubles"]]);
 });
 
+test("a script that uses node:test has its subtests told apart, so an old failure hides no new one", async () => {
+  const file = (...checks) => `${lib}${assert}require("node:test")("all", async (t) => {
+    ${checks.map((check) => `await t.test("${check}", () => assert(${check}));`).join("\n")} });`;
+  const { prove } = project({
+    "package.json": manifest("node test/index.js"),
+    "lib.js": library.buggy,
+    "test/index.js": file("true", "false"),
+  });
+  const proof = await prove({ "test/index.js": file("true", "false", "lib.abs(-1) > 0") });
+  expect([proof.verdict, names(proof.failedBefore)]).toEqual(["reproduced", ["all > lib.abs(-1) > 0"]]);
+});
+
 describe("types", () => {
   const declaration = (type: string) => `export declare function abs(n: number): ${type};\n`;
 

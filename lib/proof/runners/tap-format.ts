@@ -11,6 +11,7 @@ const point = z.object({
   name: z.string().catch(""),
   skip: z.unknown().optional(),
   todo: z.unknown().optional(),
+  time: z.unknown().optional(),
   diag: z.record(z.string(), z.unknown()).nullish().catch(undefined),
 });
 type Point = z.infer<typeof point>;
@@ -39,6 +40,9 @@ function toBlock(events: unknown[][]): Block {
     if (type !== "assert") continue;
     const result = point.parse(data);
     if (unclosed) Object.assign(unclosed, { closing: result, name: unclosed.name || result.name });
+    // node:test writes a test that has no subtests as one line, with its time.
+    else if (typeof result.time === "number")
+      block.children.push({ name: result.name, points: [], children: [], closing: result, hasPlan: false });
     else block.points.push(result);
     unclosed = undefined;
   }
