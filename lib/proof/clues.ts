@@ -3,6 +3,7 @@ import { adjustedIn, editedIn } from "./adjusted.ts";
 import type { Change } from "./changes.ts";
 import type { File } from "./inspect.ts";
 import { readsAsText } from "./reads-source.ts";
+import { isTypeTest } from "./test-paths.ts";
 import { captures, clipped, testStart, wordsOf } from "./text.ts";
 
 /** Lines of a test file, from 1 and inclusive. */
@@ -30,6 +31,8 @@ export type Clues = {
   afterNewExports: Span[];
   /** Whether the new tests make claims about types. */
   assertsTypes: boolean;
+  /** The test files that define run-time tests and gain no such claim. */
+  meantToRun: string[];
 };
 
 const only = /\b(test|it|describe|suite|context|serial|concurrent|t|tap|tape)\.only\b|^(fit|fdescribe)\(/;
@@ -101,8 +104,16 @@ export function findClues(tests: Change[], source: Change[]): Clues {
       ...new Set(source.flatMap(newWordsIn).filter((word) => used.has(word))),
     ],
     afterNewExports: tests.flatMap((test) => spansAfter(newExports, test)),
-    assertsTypes: added.some((line) => typeAssertion.test(line)),
+    assertsTypes: tests.some(assertsTypes),
+    meantToRun: tests.filter(isMeantToRun).map(({ path }) => path),
   };
+}
+
+const assertsTypes = ({ added }: Change) => added.some((line) => typeAssertion.test(clipped(line)));
+
+function isMeantToRun(test: Change): boolean {
+  const lines = clipped(test.after?.text ?? "").split("\n");
+  return !isTypeTest(test.path) && !assertsTypes(test) && lines.some((line) => testStart.test(line));
 }
 
 /** No pattern knows every way to define a function. A call such as `.map(` defines nothing, though. */

@@ -60,8 +60,9 @@ export function editsHold(plan: Plan, baseline: Baseline, suite: Run, old: Run |
   if (removed.length > 0) return { reason: "removed", broken: asOld(removed) };
   // A test that expects the new behaviour fails without the fix. One that passes either way may be gutted.
   // mocha gives a test that is defined after an `await` to whichever file is loading then.
-  const wasRed = ({ suite, name }: Test) =>
-    fixed.some((red) => red.suite === suite && `${red.name}` === `${name}`);
+  const misplaced = fixed.filter((red) => !inRun(suite, red));
+  const wasRed = (test: Test) =>
+    misplaced.some((red) => red.suite === test.suite && `${red.name}` === `${test.name}`);
   const passesBoth = (test: Test) =>
     passedIn(before, test) || (inSameFile(before, test).length === 0 && !wasRed(test));
   const { edited = [], changed = [] } = Object.groupBy(lapsed, (test) =>

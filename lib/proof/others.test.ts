@@ -140,18 +140,22 @@ test("a failure that the base shares by chance is listed, and hides no real brea
 test.for([
   ["leaves alone is no part of the evidence", "wait(1)", "proven"],
   ["edits is flaky", "wait(2)", "flakyBefore"],
-])("in a changed file, a test that fails once and that the change %s", ([, body, reason]) => {
-  const timed = (code) => `test("timed", () => ${code});\n`;
-  const planned = plan(
-    { ...project("node --test"), "test/old.js": timed("wait(1)") },
-    { "lib.js": "fixed", "test/old.js": `${timed(body)}test("new", check);\n` },
-  );
-  const results = (row, _, name) => [
-    result("test/old.js", "timed", name !== "before-1"),
-    ...(/control|old-tests/.test(row) ? [] : [result("test/old.js", "new", row !== "before")]),
-  ];
-  expect(judged(planned, results).reason).toBe(reason);
-});
+  ["edits under a computed title is flaky", "wait(2)", "flakyBefore", "%s"],
+])(
+  "in a changed file, a test that fails once and that the change %s",
+  ([, body, reason, title = "timed"]) => {
+    const timed = (code) => `test("${title}", () => ${code});\n`;
+    const planned = plan(
+      { ...project("node --test"), "test/old.js": timed("wait(1)") },
+      { "lib.js": "fixed", "test/old.js": `${timed(body)}test("new", check);\n` },
+    );
+    const results = (row, _, name) => [
+      result("test/old.js", "timed", name !== "before-1"),
+      ...(/control|old-tests/.test(row) ? [] : [result("test/old.js", "new", row !== "before")]),
+    ];
+    expect(judged(planned, results).reason).toBe(reason);
+  },
+);
 
 test("a new test that nothing ran has not passed, even if its fixture came with it", () => {
   const change = { "lib.js": "fixed", "test/7/test.js": "new", "test/7/routes/a.js": "route" };
@@ -161,6 +165,7 @@ test("a new test that nothing ran has not passed, even if its fixture came with 
 
 test.for([
   ["that the runner leaves out proves nothing", 'test("loads", () => load({ bun: true }));', "neverRan"],
+  ["with no title to read proves nothing", 'test.each([\n1,\n])("loads %s", load);', "neverRan"],
   ["that is only meant to compile is evidence", "load({ bun: true });", "proven"],
 ])("a type error in a test %s", ([, text, reason]) => {
   const manifest = { scripts: { test: "vitest" }, devDependencies: { typescript: "*" } };
@@ -172,4 +177,31 @@ test.for([
   ];
   const results = (row, suite) => (suite === 0 ? [result("test/old.js", "old", true)] : types(row));
   expect(judged(planned, results).reason).toBe(reason);
+});
+
+test.for([
+  ["another failure", "sum", "Timeout of 2000ms exceeded."],
+  ["a plain script's failure", exitCodeTest, "3 !== 4"],
+])("%s in the control's repeat excuses no break", ([, title, atBase]) => {
+  const results = (row, _, name) => [
+    ...goodFix(row),
+    {
+      ...result("test/old.js", title, !/suite|control-2/.test(name)),
+      message: row === "suite" ? "3 !== 4" : atBase,
+    },
+  ];
+  expect(judged(plan(project("node --test"), fix), results).reason).toBe("breaks");
+});
+
+test("a new test does not stand for a masked one of the same name in another file", () => {
+  const planned = plan(
+    { ...project("mocha"), "test/b.js": "b" },
+    { "lib.js": "fixed", "test/b.js": "stubs" },
+  );
+  const results = (row) => [
+    result("test/b.js", "kept", true),
+    ...(/control|old-tests/.test(row) ? [] : [result("test/b.js", "works", row !== "before")]),
+    ...(/before|after/.test(row) ? [] : [result("test/old.js", "works", row !== "old-tests")]),
+  ];
+  expect(judged(planned, results).reason).toBe("weakened");
 });

@@ -16,6 +16,7 @@ import {
   titleOf,
   withStatus,
 } from "./results.ts";
+import { isExitCode } from "./runners/command.ts";
 import { runners } from "./runners/runners.ts";
 import { type Target, unitOf } from "./targets.ts";
 
@@ -40,7 +41,7 @@ export function* othersHold(plan: Plan, given: Baseline): Judging<Judgement> {
     ? yield* runAll(trial("suite-2"), trial("control-2", "control"))
     : [first, given.control];
   const erratic = withStatus(given.control, "passed").filter(
-    (test) => failedIn(controlAgain, test) && (failedIn(first, test) || failedIn(suite, test)),
+    (test) => !isExitCode(test) && [first, suite].some((run) => failsAlike(test, run, controlAgain)),
   );
   const control = withFailed(given.control, erratic);
   const baseline = { ...given, control };
@@ -79,6 +80,15 @@ export function* othersHold(plan: Plan, given: Baseline): Judging<Judgement> {
     ...notesOn("Not run by the project's own test command", outside.map(titleOf)),
   ];
   return { reason: "proven", notes };
+}
+
+/** A time or a size differs from one failure to the next. */
+function failsAlike(test: Test, one: Run, other: Run): boolean {
+  const gist = (run: Run) =>
+    inRun(run, test)
+      ?.message?.split("\n", 1)[0]
+      ?.replace(/[\d.]+/g, "0");
+  return failedIn(one, test) && failedIn(other, test) && gist(one) === gist(other);
 }
 
 function withFailed(run: Run, failed: Test[]): Run {

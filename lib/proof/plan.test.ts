@@ -1,6 +1,7 @@
 import { describe, expect, test } from "vitest";
 import { plan } from "#testing/plans.ts";
 import { commandOf } from "./jobs.ts";
+import { matchingFiles } from "./runners/discover.ts";
 
 const fix = { "src/a.js": "fixed", "test/a.test.js": "new" };
 const commands = ({ suites }: ReturnType<typeof plan>) => suites.map((suite) => commandOf(suite, undefined));
@@ -11,7 +12,8 @@ test.for([
     "npx tape 'test/**/*.js'",
   ],
   [{ test: "nyc --require esm mocha" }, "NODE_OPTIONS='--require esm' npx mocha"],
-  [{ test: "with-secrets -e test -- mocha test/a.js" }, "npx with-secrets -e test -- mocha test/a.js"],
+  [{ test: "doppler run -- mocha test/a.js" }, "npx mocha test/a.js"],
+  [{ test: "env-cmd -e test -- mocha" }, "npx env-cmd -e test -- mocha"],
   [{ test: "c8 borp -C --reporter ./dots.js" }, "node --test '**/*.test.?(c|m)[jt]s'"],
   [{ test: "nyc --all yarn _test", _test: "mocha -r ./a.js test" }, "npx mocha -r ./a.js test"],
   [{ test: "cross-env TZ=UTC yarn unit --coverage", unit: "jest -w 2" }, "TZ=UTC npx jest -w 2"],
@@ -207,6 +209,12 @@ test("a file that nyc preloads cannot be the fix", () => {
     "register.js": "",
   };
   expect(plan(base, { "register.js": "patches", "test/a.test.js": "new" }).changesSource).toBe(false);
+});
+
+test("a `!` pattern takes files out, and brings none in", () => {
+  expect(matchingFiles(["test/**", "!test/e2e/**"], ["lib.js", "test/a.js", "test/e2e/b.js"])).toEqual([
+    "test/a.js",
+  ]);
 });
 
 test("borp's settings name the files where its command does not", () => {

@@ -63,7 +63,7 @@ function conclude(
 ): Step<ProofState, Proof> {
   const { request, plan, startedAt, retry } = state;
   const proof = toProof(judgement, recorded, state);
-  if (retry && hasHelped(judgement, recorded, retry.first)) return { done: true, result: proof };
+  if (retry && hasHelped(judgement, recorded, retry)) return { done: true, result: proof };
 
   const tree = state.trees.control;
   const first = retry?.first ?? proof;

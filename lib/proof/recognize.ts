@@ -29,16 +29,14 @@ function withoutFrontEnd(words: string[]): string[] {
 export function recognize({ dir, env, words: written }: Invocation): Suite | undefined {
   const words = withoutFrontEnd(written);
   const first = programOf(words[0]);
-  const isWrapped = wrapper.test(first);
-  // Any other program that starts one runner after `--` is kept around it.
+  const looksAhead = wrapper.test(first) || launcher.test(first);
+  // Any other program that starts one runner after `--` is left out, like a wrapper.
   const afterDashes = /^(lerna|turbo|nx)$/.test(first) ? 0 : words.indexOf("--") + 1;
-  const candidates = isWrapped || launcher.test(first) ? words.keys() : [0, afterDashes];
+  const candidates = looksAhead ? words.keys() : [0, afterDashes];
   for (const at of candidates) {
     const runner = runnerAt(words, at);
     if (!runner) continue;
-    const start = isWrapped
-      ? words.findIndex((word, index) => index === at || launcher.test(programOf(word)))
-      : 0;
+    const start = words.findIndex((word, index) => index === at || launcher.test(programOf(word)));
     const isToolkit = toolkit.test(programOf(words[at]));
     const end = runner === "go" || isToolkit ? at + 2 : at + 1;
     const { options, paths } = sortArguments(runner, words.slice(end));

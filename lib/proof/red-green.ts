@@ -18,8 +18,8 @@ import { isNamedAsTest, isTypeTest } from "./test-paths.ts";
 
 export type Experiment = { label: string; targets: Target[]; control: Run; limitMs: number };
 
-/** The reason is `proven` if both rows hold. */
-export type Outcome = Judgement & { before?: Run; after?: Run };
+/** The reason is `proven` if both rows hold. `passedFiles` is set where the new tests pass at the base. */
+export type Outcome = Judgement & { before?: Run; after?: Run; passedFiles?: string[] };
 
 export function* redThenGreen(
   plan: Plan,
@@ -51,7 +51,7 @@ export function* redThenGreen(
   const failures = seen.filter(isSteady);
   // An old test's slip is no part of the evidence, if it was only slow or the change leaves it alone.
   const isBystander = (test: Test) =>
-    (hasTimedOut(test) || (test.file !== "" && !isEdited(test, plan))) &&
+    (hasTimedOut(test) || (test.file !== "" && !isEdited(test, plan, before))) &&
     passedIn(control, test) &&
     (passedIn(before, test) || passedIn(again, test));
   const unsteady = [...seen, ...newFailures(again)].filter(
@@ -64,7 +64,11 @@ export function* redThenGreen(
       notes: notesOn("Failed only once", unsteady.map(titleOf)),
     };
   }
-  if (failures.length === 0) return { reason: whyNoFailure(plan, control, before), repeat: focus };
+  if (failures.length === 0) {
+    const reason = whyNoFailure(plan, control, before);
+    const passed = reason === "passes" ? withStatus(before, "passed") : [];
+    return { reason, repeat: focus, passedFiles: [...new Set(passed.map(({ file }) => file))] };
+  }
 
   const failedBefore = failures.filter((test) => !excuseFor(test, plan, before.lacks));
   const [excuse] = failures.flatMap((test) => excuseFor(test, plan, before.lacks) ?? []);
@@ -112,12 +116,12 @@ function isInChangedFile(test: Test, plan: Plan): boolean {
   return plan.testFiles.some(({ path }) => unitOf(plan.suites[test.suite], path) === test.file);
 }
 
-/** Where a changed file shows no test with a new text, what changed may reach any of them. */
-function isEdited(test: Test, plan: Plan): boolean {
+/** An edit that cannot be tied to a test by its title may reach any test of the file. */
+function isEdited(test: Test, plan: Plan, run: Run): boolean {
   const edits = plan.clues.edited.filter(({ file }) => unitOf(plan.suites[test.suite], file) === test.file);
-  return edits.length > 0
-    ? edits.some(({ title }) => test.name.includes(title))
-    : isInChangedFile(test, plan);
+  const names = new Set(inSameFile(run, test).flatMap(({ name }) => name));
+  const isPlaced = edits.length > 0 && edits.every(({ title }) => names.has(title));
+  return isPlaced ? edits.some(({ title }) => test.name.includes(title)) : isInChangedFile(test, plan);
 }
 
 function whyNoFailure(plan: Plan, control: Run, before: Run): Judgement["reason"] {

@@ -5,9 +5,9 @@ import { earlierControl, keepControl } from "./earlier-control.ts";
 import type { Trial } from "./judging.ts";
 import type { Plan } from "./plan.ts";
 import { pack } from "./results.ts";
-import { type Remedy, withRemedy } from "./second-try.ts";
+import { type Retry, withRemedy } from "./second-try.ts";
 import { type Context, type Setup, stepTrial, type TrialState, treeOf, workspaceOf } from "./trial.ts";
-import type { Proof, ProofRequest } from "./types.ts";
+import type { ProofRequest } from "./types.ts";
 
 export type ProofState = {
   request: ProofRequest;
@@ -15,8 +15,8 @@ export type ProofState = {
   plan?: Plan;
   /** A run of the suite that the rules have not asked for yet. */
   early?: Trial | undefined;
-  /** Set once the proof has started again: the first try's result, the remedy in use and those left to try. */
-  retry?: { first: Proof; remedies: Remedy[] };
+  /** Set once the proof has started again. */
+  retry?: Retry;
   /** How each tree is installed and built, so that it is read only once. */
   trees: Record<string, WorkspacePlan>;
   running: Record<string, TrialState>;

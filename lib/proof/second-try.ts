@@ -11,6 +11,9 @@ import type { Proof, ProofRequest } from "./types.ts";
 /** `unbuilt` goes on past a build that fails, `whole` runs the project's own, and `dated` goes back in time. */
 export type Remedy = "unbuilt" | "whole" | "dated";
 
+/** The first try's result, and then the remedy in use and those left to try. */
+export type Retry = { first: Proof; remedies: Remedy[] };
+
 type Failure = { reason: Reason; plan: Plan; request: ProofRequest; tree: WorkspacePlan };
 
 const wentOn = "The build fails with and without the fix. The tests ran on what it left.";
@@ -42,7 +45,9 @@ export function withRemedy(tree: WorkspacePlan, remedy: Remedy | undefined): Wor
   return { ...tree, build: build && `{ ${build}; } || note ${quote(wentOn)}` };
 }
 
-export function hasHelped({ reason }: Judgement, recorded: Recorded[], first: Proof): boolean {
+export function hasHelped({ reason }: Judgement, recorded: Recorded[], { first, remedies }: Retry): boolean {
+  // The bug may show only with today's Node or packages.
+  if (remedies[0] === "dated" && reason === "passes" && first.verdict === "inconclusive") return false;
   const failed = recorded.filter(({ setup }) => setup.notes.includes(wentOn));
   const [control] = failed;
   const [verdict, wording] = reasons[reason];

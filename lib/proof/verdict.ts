@@ -48,14 +48,15 @@ export function* judge(plan: Plan): Judging<Judgement> {
   const isTypeError =
     outcome.reason === "unloadable" &&
     outcome.failedBefore?.some(({ message = "" }) => /\bTS\d{4}\b/.test(message));
-  // That a test now compiles says nothing of checks that were meant to run, and never did.
-  const wasToRun = !onlyTypes && !plan.clues.assertsTypes && plan.clues.edited.length > 0;
-  const isOpen = outcome.reason === "flakyBefore" || (wasToRun && outcome.reason !== "passes");
-  if (isTypeError || (!outcome.failedBefore && !isOpen)) {
-    outcome = (yield* checkTypes(plan, onlyTypes)) ?? outcome;
+  if (isTypeError || (!outcome.failedBefore && outcome.reason !== "flakyBefore")) {
+    // That a test now compiles says nothing of checks that were meant to run, and never did.
+    const unrun = isTypeError
+      ? []
+      : plan.clues.meantToRun.filter((path) => !outcome.passedFiles?.includes(path));
+    outcome = (yield* checkTypes(plan, onlyTypes, outcome.passedFiles?.includes("") ? [] : unrun)) ?? outcome;
   }
 
-  const { before = noRun, after, ...judgement } = outcome;
+  const { before = noRun, after, passedFiles: _, ...judgement } = outcome;
   const baseline = { whole, control, before, fixed: judgement.failedBefore ?? [], limitMs };
   const others =
     judgement.reason === "proven" && whole.length > 0 ? yield* othersHold(plan, baseline) : undefined;
@@ -97,8 +98,10 @@ function* runControl(plan: Plan): Judging<Control> {
 }
 
 /** A test that passes at run time may still fail to compile, where the bug is in the types. */
-function* checkTypes(plan: Plan, onlyTypes: boolean): Judging<Outcome | undefined> {
-  const files = plan.testFiles.filter(({ path, is }) => is !== "deleted" && /\.[cm]?tsx?$/.test(path));
+function* checkTypes(plan: Plan, onlyTypes: boolean, unrun: string[]): Judging<Outcome | undefined> {
+  const files = plan.testFiles.filter(
+    ({ path, is }) => is !== "deleted" && /\.[cm]?tsx?$/.test(path) && !unrun.includes(path),
+  );
   const targets = suitesFor(
     plan,
     "types",

@@ -32,19 +32,19 @@ export function nodePin(survey: Survey): Wish | undefined {
 }
 
 /** Node 18 got long-term support in October 2022, and the next even version in each October since. */
-function supportedOn(day: string): string {
+function supportedOn(day: string): string[] {
   const years = Number(day.slice(0, 4)) - 2022 - Number(day.slice(5, 7) < "11");
+  const major = `${oldestPinned + 2 * Math.max(0, years)}`;
   // In March 2025, Node 20.19 joined later versions in guessing whether a file is a module, which breaks many loaders.
-  if (years > 0 && day < "2025-03") return "20.18";
-  return `${oldestPinned + 2 * Math.max(0, years)}`;
+  return years > 0 && day < "2025-03" ? ["20.18", major] : [major];
 }
 
 function nodeWish(survey: Survey, asOf: string | undefined): Wish | undefined {
   const pin = nodePin(survey);
   if (pin) return pin;
   const engines = enginesOf(survey);
-  if (asOf && semver.intersects(supportedOn(asOf), engines ?? "*"))
-    return { range: supportedOn(asOf), by: "The base's date asks" };
+  const dated = asOf && supportedOn(asOf).find((range) => semver.intersects(range, engines ?? "*"));
+  if (dated) return { range: dated, by: "The base's date asks" };
   const allowsCurrent = engines && semver.intersects(engines, `>=${oldestPinned}`);
   return allowsCurrent ? { range: engines, by: "package.json asks" } : undefined;
 }

@@ -38,7 +38,8 @@ function readReport(output: Output): Reported[] {
   const { report } = output;
   const xmlAt = report.search(/<testsuites?\b/);
   if (xmlAt >= 0) return readJunit(report.slice(xmlAt), output.locate);
-  if (/^TAP version 13\n# (?!Subtest)/m.test(report)) return readCommented(report, "", output);
+  if (/^TAP version 13\n# /m.test(report) && !/^# Subtest: /m.test(report))
+    return readCommented(report, "", output);
   if (!looksLikeTap(report)) return [];
   const block = parseTap(report);
   const ran = { ...block, points: block.points.filter(({ skip, todo }) => !skip && !todo) };

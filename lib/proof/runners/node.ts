@@ -39,10 +39,13 @@ if (NODE_TEST_CONTEXT && !process.env.DOCKET_WITNESS) {
   });
 
   // A test that fails often skips its last line, which closes a server. Without a failure, staying on is a hang.
+  // A timer, a child or a request may be what the file waits for before it defines more tests.
   let seen = 0;
   setInterval(() => {
     const all = ofKind(/^(Test|Suite)$/);
-    const isOver = all.every((test) => test.endTime) && all.some((test) => resultOf(test).status === "failed");
+    const held = process.getActiveResourcesInfo().join();
+    const onlyServes = /TCPServerWrap/.test(held) && !/Timeout|Immediate|Process|Req|Connect/.test(held);
+    const isOver = onlyServes && all.every((test) => test.endTime) && all.some((test) => resultOf(test).status === "failed");
     if (isOver && seen === all.length) process.exit(1);
     seen = isOver ? all.length : 0;
   }, 3000).unref();

@@ -221,7 +221,9 @@ test("runner settings that leave a broken test out are breaks-others", async () 
 });
 
 test("a script that uses node:test has its subtests told apart, so an old failure hides no new one", async () => {
-  const file = (...checks) => `${lib}${assert}require("node:test")("all", async (t) => {
+  const file = (
+    ...checks
+  ) => `${lib}${assert}console.log("# connecting");require("node:test")("all", async (t) => {
     ${checks.map((check) => `await t.test("${check}", () => assert(${check}));`).join("\n")} });`;
   const { prove } = project({
     "package.json": manifest("node test/index.js"),
