@@ -1,4 +1,5 @@
 /** The base's tests on the head's source: no test was edited or removed to hide a break. */
+import { workTree } from "#lib/sandbox/sandbox.ts";
 import { type Judgement, notesOn, type Trial } from "./judging.ts";
 import type { Baseline } from "./others.ts";
 import { isInside } from "./packages.ts";
@@ -68,8 +69,8 @@ export function editsHold(plan: Plan, baseline: Baseline, suite: Run, old: Run |
   const { edited = [], changed = [] } = Object.groupBy(lapsed, (test) =>
     passesBoth(test) ? "edited" : "changed",
   );
-  const loosened = edited.filter((test) => !isAdjusted(test, plan));
-  if (loosened.length > 0) return { reason: "weakened", broken: asOld(loosened) };
+  const loosened = asOld(edited).filter((test) => !isAdjusted(test, plan) && !lackedFixture(test, plan));
+  if (loosened.length > 0) return { reason: "weakened", broken: loosened };
   // Tests that the old run never reached may be broken, and their edits may hide it.
   const stopped = (old?.tests ?? []).filter((test) => test.unnamed && !inRun(control, test));
   if (stopped.length > 0) return { reason: "unchecked", broken: stopped };
@@ -86,3 +87,10 @@ export function editsHold(plan: Plan, baseline: Baseline, suite: Run, old: Run |
 
 const isAdjusted = ({ suite, file, name }: Test, { clues, suites }: Plan) =>
   clues.adjusted.some((edit) => unitOf(suites[suite], edit.file) === file && name.at(-1) === edit.title);
+
+/** With the fix, an untouched test gets as far as reading a file that the change adds for it. */
+function lackedFixture({ file, message = "" }: Test, { testFiles }: Plan): boolean {
+  const absent = /^Error: ENOENT: .* '(.*)'$/m.exec(message)?.[1];
+  const isUntouched = file !== "" && testFiles.every(({ path }) => path !== file);
+  return isUntouched && testFiles.some(({ path, is }) => is === "added" && absent === `${workTree}/${path}`);
+}

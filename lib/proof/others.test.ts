@@ -205,3 +205,38 @@ test("a new test does not stand for a masked one of the same name in another fil
   ];
   expect(judged(planned, results).reason).toBe("weakened");
 });
+
+test("tests that the control's repeat does not reach either are not blamed on the fix", () => {
+  const results = (row, _, name) => [
+    ...goodFix(row),
+    result("test/long.js", `stopped in ${name}`, false),
+    ...(name === "control" ? [result("test/long.js", "late", true)] : []),
+  ];
+  const whole = (row, suite, name) => (/control|suite/.test(row) ? results(row, suite, name) : goodFix(row));
+  expect(judged(plan(project("tap"), fix), whole).reason).toBe("flakySuite");
+});
+
+test.for([
+  ["test/web.js", "proven"],
+  ["test/new.js", "partlyFixed"],
+])("a test in %s that needs the network, and that the control never reached, gives %s", ([file, reason]) => {
+  const online = { ...result(file, "online", false), message: "getaddrinfo EAI_AGAIN example.com" };
+  const results = (row) => [...goodFix(row), ...(row === "control" ? [] : [online])];
+  expect(judged(plan(project("tap"), fix), results).reason).toBe(reason);
+});
+
+test.for([
+  ["value.json", "proven"],
+  ["other.json", "weakened"],
+])(
+  "an untouched test that needs %s with the fix, where the change adds value.json, gives %s",
+  ([name, reason]) => {
+    const message = `Error: ENOENT: no such file or directory, open '/sandbox/work/test/fixtures/${name}'`;
+    const results = (row) => [
+      ...goodFix(row),
+      { ...result("test/old.js", "value", row !== "old-tests"), message },
+    ];
+    const planned = plan(project("mocha"), { ...fix, "test/fixtures/value.json": "null" });
+    expect(judged(planned, results).reason).toBe(reason);
+  },
+);

@@ -49,7 +49,10 @@ export function* othersHold(plan: Plan, given: Baseline): Judging<Judgement> {
 
   const relapsed = relapsedIn(suite).map(titleOf);
   const twice = new Set(brokenIn(suite, baseline, plan).map(idOf));
-  const steady = broken.filter((test) => twice.has(idOf(test)));
+  // A file that stops early at the base too, now here and now there, shows nothing about the fix.
+  const isUnreached = (test: Test) =>
+    inRun(control, test) && !inRun(controlAgain, test) && !inRun(suite, test);
+  const steady = broken.filter((test) => twice.has(idOf(test)) && !isUnreached(test));
   if (relapsed.length > 0)
     return { reason: "flakyAfter", notes: notesOn("Passed alone and failed in the suite", relapsed) };
   if (steady.length > 0) return { reason: "breaks", broken: steady };

@@ -93,7 +93,12 @@ export function* redThenGreen(
     return isUnproven && !test.unnamed && !inRun(control, test) && !inRun(before, test);
   });
   const unfixed = [...failures.filter((test) => !passedIn(after, test)), ...latecomers];
-  const stillFailing = unfixed.map((test) => asSeenIn(after, test));
+  // An old test that needs the network passes in no proof, though a crash may have kept it from the control.
+  const isOffline = (test: Test) =>
+    test.file !== "" && !isInChangedFile(test, plan) && excuseFor(test, plan) === "offline";
+  const stillFailing = unfixed
+    .map((test) => asSeenIn(after, test))
+    .filter((test) => inRun(control, test) || !isOffline(test));
   if (!failedBefore.some((test) => passedIn(after, test)))
     return { ...red, reason: "stillFails", stillFailing };
   if (stillFailing.length > 0) return { ...red, reason: "partlyFixed", stillFailing };

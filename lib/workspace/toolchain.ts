@@ -35,8 +35,8 @@ export function nodePin(survey: Survey): Wish | undefined {
 function supportedOn(day: string): string[] {
   const years = Number(day.slice(0, 4)) - 2022 - Number(day.slice(5, 7) < "11");
   const major = `${oldestPinned + 2 * Math.max(0, years)}`;
-  // In March 2025, Node 20.19 joined later versions in guessing whether a file is a module, which breaks many loaders.
-  return years > 0 && day < "2025-03" ? ["20.18", major] : [major];
+  // Two late releases broke many loaders: 18.19 gave them a thread, and 20.19 guesses whether a file is a module.
+  return day < "2025-03" ? [years > 0 ? "20.18" : "18.18", major] : [major];
 }
 
 function nodeWish(survey: Survey, asOf: string | undefined): Wish | undefined {
