@@ -24,3 +24,10 @@ test.for([
 ] as const)("whether %j adds an only", ([text, addsOnly]) => {
   expect(cluesOf(text).addsOnly).toBe(addsOnly);
 });
+
+test("a mocked module with a method named `open` is not read as text", () => {
+  const text = 'const mocked = t.mock("../lib/index.js", {});\nmocked.open("a");';
+  expect(
+    plan({ "lib/index.js": "old" }, { "lib/index.js": "new", "test/a.js": text }).clues.readsSource,
+  ).toBe(false);
+});

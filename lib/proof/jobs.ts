@@ -78,7 +78,7 @@ export function commandOf(
     return cd([...settings.map((setting) => `export ${setting} &&`), ...suite.words].join(" "));
   }
   const sourced = suite.env.lastIndexOf("&&") + 1;
-  const isInstalled = !/^(node|go|python3?|pytest.*|.*\/.*)$/.test(suite.words[0] ?? "");
+  const isInstalled = !/^(node|bun|go|python3?|pytest.*|.*\/.*)$/.test(suite.words[0] ?? "");
   const extra =
     { vitest: ["run"], tsc: ["--noEmit", "--strict", "--skipLibCheck"] }[suite.runner as string] ?? [];
   const paths =

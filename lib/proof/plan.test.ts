@@ -224,3 +224,11 @@ test("borp's settings name the files where its command does not", () => {
   };
   expect(plan(base, { "test/new/a.js": "new" }).suites).toMatchObject([{ paths: ["'test/*/a.js'"] }]);
 });
+
+test.for([
+  ["a.test.js", ["node --test *.test.js"]],
+  ["a.fuzz.js", ["node --test *.test.js", "node --test test/*.fuzz.js"]],
+] as const)("a fuzzer is left out unless the change's test, %s, is its own", ([name, expected]) => {
+  const scripts = { test: "node --test *.test.js && node --test test/*.fuzz.js" };
+  expect(commands(plan({ "package.json": { scripts } }, { [`test/${name}`]: "new" }))).toEqual(expected);
+});

@@ -5,6 +5,7 @@ import { captures, clipped, wordsOf } from "./text.ts";
 
 const reader =
   /\b(readFile\w*|createReadStream|existsSync|statSync|open|read_text|read_bytes|ReadFile|Bun\.file)\s*\(|\?raw\b|["'`](grep|cat|git)\b|^(! )?(grep|cat) /;
+const loading = /\b((require|import|(es)?mock|proxyquire)\w*\(|from )["'][^"'?]*["']/g;
 const definition =
   /\b(?:function\*?|class|def) ([\w$]+)|\b([\w$]+) ?= ?(?:async ?)?(?:function\b|\([^()]*\) ?=>)/g;
 const stringified =
@@ -28,7 +29,7 @@ export function readsAsText(test: Change, source: Change[]): boolean {
 }
 
 function names(line: string, file: string): boolean {
-  const words = line.replace(/\b(require\(|import\(|from )["'][^"'?]*["']/g, "").match(/[\w@./-]+/g) ?? [];
+  const words = line.replace(loading, "").match(/[\w@./-]+/g) ?? [];
   return words.some((word) => {
     const path = word.replace(/^[./]+/, "");
     const isResolved = line.includes("resolve(") && /^\.\.?\//.test(word);

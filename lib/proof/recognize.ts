@@ -38,7 +38,7 @@ export function recognize({ dir, env, words: written }: Invocation): Suite | und
     if (!runner) continue;
     const start = words.findIndex((word, index) => index === at || launcher.test(programOf(word)));
     const isToolkit = toolkit.test(programOf(words[at]));
-    const end = runner === "go" || isToolkit ? at + 2 : at + 1;
+    const end = runners[runner].subcommand || isToolkit ? at + 2 : at + 1;
     const { options, paths } = sortArguments(runner, words.slice(end));
     const assignments = words.slice(0, start).filter(isAssignment);
     return {
@@ -58,9 +58,11 @@ function runnerAt(words: string[], at: number): RunnerName | undefined {
   const program = programOf(words[at]);
   if (/^(node|tsx)$/.test(program)) return words.includes("--test") ? "node" : undefined;
   if (toolkit.test(program)) return words[at + 1] === "test" ? "jest" : undefined;
-  if (program === "go" && words[at + 1] !== "test") return undefined;
   const names = Object.keys(runners) as RunnerName[];
-  return names.find((name) => runners[name].program?.test(program));
+  return names.find((name) => {
+    const { program: named, subcommand = words[at + 1] } = runners[name];
+    return named?.test(program) && words[at + 1] === subcommand;
+  });
 }
 
 function sortArguments(runner: RunnerName, words: string[]) {

@@ -91,7 +91,8 @@ const withoutEnding = (path: string) => path.replace(/\.[cm]?[jt]sx?$/, "");
 
 /** The files that a runner's settings load ahead of the tests. */
 function setupFilesOf(base: Tree): string[] {
-  const setting = /\b(?:setupFiles\w*|globalSetup|testEnvironment|require)["']?\s*:\s*(\[[^\]]*\]|\S+)/g;
+  const setting =
+    /\b(?:setupFiles\w*|globalSetup|testEnvironment|require|preload)["']?\s*[:=]\s*(\[[^\]]*\]|\S+)/g;
   return [...base.files].flatMap(([path, { text = "" }]) => {
     const manifest = posix.basename(path) === "package.json" && parseManifest(text);
     const settings = manifest

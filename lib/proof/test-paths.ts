@@ -9,7 +9,7 @@ const supportFolder =
 const supportName =
   /(^|\/)(conftest\.py|(jest|vitest|mocha|tests?)[._-]?(global[._-]?)?(setup|utils?|helpers?)\.[^/]+|setup[._-]?(tests?|jest|vitest)\.[^/]+)$|\.(snap|snapshot)$/i;
 const runnerConfig =
-  /(^|\/)((jest|vitest|ava)([.-][\w.-]+)?\.(config|workspace|projects)\.[^/]+|\.mocharc[^/]*|mocha\.opts|\.taprc|\.borp\.ya?ml|\.nycrc[^/]*|pytest\.ini|tox\.ini|tsconfig[.-](\w+-)?(tests?|spec|vitest|jest)\.json)$/;
+  /(^|\/)((jest|vitest|ava)([.-][\w.-]+)?\.(config|workspace|projects)\.[^/]+|\.mocharc[^/]*|mocha\.opts|\.taprc|bunfig\.toml|\.borp\.ya?ml|\.nycrc[^/]*|pytest\.ini|tox\.ini|tsconfig[.-](\w+-)?(tests?|spec|vitest|jest)\.json)$/;
 
 /** Whether a file belongs to the tests: a test, or a fixture, snapshot or helper. */
 export function isTestPath(path: string): boolean {

@@ -76,9 +76,16 @@ function runnersAmong(steps: Invocation[], tests: string[]): Suite[] {
     .filter((step) => !isCheck(step))
     .map((step) => asShell(step, "."));
   const starts = steps.flatMap((step) => recognize(step) ?? []);
-  const alike = Map.groupBy(starts, ({ runner, dir, env, paths }) =>
-    JSON.stringify([runner, dir, env, paths]),
-  );
+  // Benchmarks and fuzzers take long, and give another result each time.
+  const measures = (start: Suite) =>
+    start.paths.length > 0 &&
+    start.paths.every((path) => /\b(perf|bench|benchmarks?|fuzz)\b/.test(path)) &&
+    !namesAny(start, tests);
+  const alike = Map.groupBy(starts, (start) => {
+    const first = measures(start) && starts.find(({ runner }) => runner === start.runner);
+    const { runner, dir, env, paths } = first || start;
+    return JSON.stringify([runner, dir, env, paths]);
+  });
   const suites = [...alike.values()].flatMap(([suite, ...later]): Suite[] => {
     if (!suite) return [];
     const repeats = later.map(({ words, paths }) => [...words, ...paths].join(" "));

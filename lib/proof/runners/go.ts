@@ -38,6 +38,7 @@ function packagesIn(report: string): Map<string, Package> {
 /** Go reports by package, so a test's `file` is its package's folder. */
 export const go: Runner = {
   program: /^go$/,
+  subcommand: "test",
   takesValue: /^-(run|tags|timeout|count|p|parallel|cpu|ldflags|vet|cover(profile|pkg|mode))$/,
   dropped: /^-(json|v|failfast|count|vet|cover.*)$/,
   sharesProcess: true,

@@ -13,12 +13,13 @@ export type Suite = {
   prepare: string[];
   /** Set for a step of the script that holds none of the changed tests, and can only show a break. */
   isGuard?: true;
-  /** The script's later starts of this runner on the same paths, which are not made. */
+  /** The script's later starts of this runner on the same paths or on benchmarks, which are not made. */
   repeats?: string[];
 };
 
 export type RunnerName =
   | "ava"
+  | "bun"
   | "command"
   | "go"
   | "jasmine"
@@ -50,6 +51,8 @@ export type Output = {
 export type Runner = {
   /** Matches the name of the runner's program. */
   program?: RegExp;
+  /** The word that must follow it, where the program does more than test. */
+  subcommand?: string;
   /** Matches the options whose value is the next word. */
   takesValue?: RegExp;
   /** Matches the options and subcommands that would stop early, watch, rewrite snapshots or report. */

@@ -220,6 +220,22 @@ test("runner settings that leave a broken test out are breaks-others", async () 
   expect([proof.verdict, names(proof.broken)]).toEqual(["breaks-others", ["test/double.test.js > doubles"]]);
 });
 
+test("bun's tests are told apart, and a file that does not load is no reproduction", async () => {
+  const { file, negates } = suiteIn("jest", "bun test");
+  const { prove } = project({
+    "package.json": manifest("bun test --coverage", { packageManager: "bun@1" }),
+    "lib.js": library.buggy,
+    "test/abs.test.js": file(),
+  });
+  const tests = file(`describe("abs", () => describe("below zero", () => { ${negates} }));`);
+  const proof = await prove({ "lib.js": library.fixed, "test/abs.test.js": tests });
+  expect([proof.verdict, names(proof.failedBefore)]).toEqual([
+    "proven",
+    ["test/abs.test.js > abs > below zero > negates"],
+  ]);
+  expect((await prove({ "test/abs.test.js": file("throw 1;") })).verdict).toBe("inconclusive");
+});
+
 test("a script that uses node:test has its subtests told apart, so an old failure hides no new one", async () => {
   const file = (
     ...checks

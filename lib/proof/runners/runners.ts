@@ -1,4 +1,5 @@
 import { ava } from "./ava.ts";
+import { bun } from "./bun.ts";
 import { command } from "./command.ts";
 import { go } from "./go.ts";
 import { jasmine } from "./jasmine.ts";
@@ -16,6 +17,7 @@ import { vitest } from "./vitest.ts";
 
 export const runners: Record<RunnerName, Runner> = {
   ava,
+  bun,
   command,
   go,
   jasmine,

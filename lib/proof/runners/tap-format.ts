@@ -1,6 +1,6 @@
 /** Reads the Test Anything Protocol, in its three dialects. */
 import { Parser } from "tap-parser";
-import { stringify } from "yaml";
+import { stringify } from "tap-yaml";
 import { z } from "zod";
 import type { Reported } from "../results.ts";
 import { cutShort } from "./reading.ts";
