@@ -1,6 +1,6 @@
 /** Reads the Test Anything Protocol, in its three dialects. */
 import { Parser } from "tap-parser";
-import { stringify } from "tap-yaml";
+import { stringify } from "yaml";
 import { z } from "zod";
 import type { Reported } from "../results.ts";
 import { cutShort } from "./reading.ts";
@@ -52,9 +52,13 @@ function toBlock(events: unknown[][]): Block {
 const isSkipped = (result: Point | undefined) => Boolean(result?.skip || result?.todo);
 const isFailure = (result: Point) => !result.ok && !isSkipped(result);
 
+/** tap writes functions and symbols with tags of its own, and its parser makes them again. */
+const asData = (_key: unknown, value: unknown) =>
+  /^(function|symbol)$/.test(typeof value) ? String(value) : value;
+
 function describe({ name, diag }: Point): string {
   const { source, at, ...details } = diag ?? {};
-  return diag ? `${name}\n${stringify(details, { lineWidth: 0 })}` : name;
+  return diag ? `${name}\n${stringify(details, asData, { lineWidth: 0 })}` : name;
 }
 
 function fromPoints(file: string, name: string[], points: Point[]): Reported {
