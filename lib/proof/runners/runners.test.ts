@@ -116,7 +116,7 @@ test("tape's files keep their tests when they share a process, and get their own
   const exiting = library.fixed.replace("n * 2", "process.exit(0)");
   const proof = await prove({ "lib.js": exiting, "test/abs.test.js": file(negates) });
   expect([proof.verdict, names(proof.broken)]).toEqual(["breaks-others", ["test/double.test.js > doubles"]]);
-  expect(proof.runs.map(({ passed }) => passed)).toEqual([3, 1, 1, 2, 2, 3, 1, 3]);
+  expect(proof.runs.map(({ passed }) => passed)).toEqual([3, 1, 1, 2, 2, 3, 1, 3, 3]);
 });
 
 test("a break that shows only when tape's files share a process is still a break", async () => {
